@@ -139,8 +139,12 @@ def write_class(folder: Path, count: int, seed: int = 0) -> dict[Path, bool]:
     rng = random.Random(seed)
     sources: dict[str, bool] = {}
     while len(sources) < count:
+        # Mistakes and the costly SciPy import come in turn, so a small sample has its share.
         right = len(sources) % 3 != 1
-        sources[submission(rng.choice, **({} if right else rng.choice(MISTAKES)))] = right
+        slots = {"sigmoid": STYLES["sigmoid"][len(sources) % len(STYLES["sigmoid"])]}
+        if not right:
+            slots |= rng.choice(MISTAKES)
+        sources[submission(rng.choice, **slots)] = right
     files = {}
     for number, (source, right) in enumerate(sources.items()):
         file = folder / f"student{number:04}.py"
