@@ -12,7 +12,6 @@ from pathlib import Path
 import numpy as np
 from numpy.polynomial.polynomial import polyvander
 from numpy.typing import ArrayLike, NDArray
-from scipy.optimize import least_squares
 from scipy.special import expit
 
 Array = NDArray[np.float64]
@@ -56,21 +55,21 @@ def accuracy_misfit(z: Array, y: Array, wrong: int, clearance: float) -> Array:
     """Return zeros when exactly `wrong` points are misclassified and every |z| >= `clearance`."""
     margins = np.sort((2 * y - 1) * z)
     margins[:wrong] *= -1
-    return np.minimum(margins - clearance, 0)
+    # Aim well past the clearance: a point left on the threshold would amplify rounding errors.
+    return np.where(margins < clearance, margins - 2 * clearance, 0)
 
 
 def exam_misfit(points: Array, y: Array) -> Array:
     """Return the distance from each checkpoint of the unregularised exercise."""
     X = features(points, 1)
-    probe, best = np.array([-24, 0.2, 0.2]), optimum(X, y)
+    probe, best = np.array([-24, 0.2, 0.2]), np.array([-25.161334, 0.2062317, 0.2014716])
     misfits: list[ArrayLike] = [
         gradient(np.zeros(3), X, y) - [-0.1, -12.009217, -11.262842],
         cost(probe, X, y) - 0.218330,
         gradient(probe, X, y) - [0.042903, 2.566234, 2.646797],
         cost(best, X, y) - 0.203498,
-        best[:2] - [-25.161334, 0.2062317],
-        expit(best @ [1, 45, 85]) - 0.776291,  # fixes the last entry of theta, 0.201472
-        accuracy_misfit(X @ best, y, wrong=11, clearance=0.1),  # 89%, also with theta rounded
+        gradient(best, X, y),  # zero, which makes `best` the optimum
+        accuracy_misfit(X @ best, y, wrong=11, clearance=0.05),  # 89%, also with theta rounded
     ]
     return np.hstack(misfits)
 
@@ -117,18 +116,21 @@ def draw_chips(seed: int) -> tuple[Array, Array]:
 def nudge(
     points: Array, y: Array, misfit: Callable[[Array, Array], Array], bounds: tuple[float, float]
 ) -> Array:
-    """Move the points until the misfit vanishes, and return the rows `x1, x2, label`."""
-    fit = least_squares(
-        lambda flat: misfit(flat.reshape(-1, 2), y),
-        points.ravel(),
-        bounds=bounds,
-        method="dogbox",  # of the many steps that would fit, it takes the shortest
-        gtol=1e-12,
-        max_nfev=80,
-    )
-    if np.abs(fit.fun).max() > 1e-7:
-        raise RuntimeError(f"{misfit.__name__} did not vanish; try another seed")
-    return np.column_stack([fit.x.reshape(-1, 2), y])
+    """Move the points until the misfit vanishes, and return the rows `x1, x2, label`.
+
+    Each Gauss-Newton step is the shortest that would fit, and is capped at 2% of the range.
+    """
+    span = bounds[1] - bounds[0]
+    delta = 1e-5 * span
+    shifts = delta * np.eye(points.size).reshape(-1, *points.shape)
+    for _ in range(50):
+        residual = misfit(points, y)
+        if np.abs(residual).max() < 1e-9:
+            return np.column_stack([points, y])
+        slopes = [(misfit(points + s, y) - misfit(points - s, y)) / (2 * delta) for s in shifts]
+        step = np.linalg.lstsq(np.transpose(slopes), residual)[0].reshape(points.shape)
+        points = np.clip(points - step * min(1, 0.02 * span / np.abs(step).max()), *bounds)
+    raise RuntimeError(f"{misfit.__name__} did not vanish; try another seed")
 
 
 def main(out: Path) -> None:
