@@ -1,0 +1,1 @@
+"""`grade check`: proves an exercise sound, and looks for holes in its cases."""

@@ -1,0 +1,79 @@
+"""The command line. It only parses and prints; each command imports its work when it runs."""
+
+import gc
+import io
+import os
+import signal
+import sys
+from typing import Any
+
+import click
+
+from grader import __version__
+from grader.cli import instructor, student
+from grader.errors import GradeError
+
+
+class _Commands(click.Group):
+    """Anything that is not a command is an exercise to grade."""
+
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        _prepare_process()
+        try:
+            return super().main(*args, **kwargs)
+        except GradeError as error:
+            from grader.display import harmless
+
+            click.echo(f"Error: {harmless(str(error))}", err=True)
+            sys.exit(error.exit_code)
+        except OSError as error:
+            click.echo(f"Error: {error}", err=True)
+        except Exception:
+            sys.excepthook(*sys.exc_info())
+            click.echo("This is a fault of the grader, not of the code it was given.", err=True)
+        sys.exit(GradeError.exit_code)
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if args and args[0] not in (*self.commands, "--help", "-h", "--version"):
+            with student.exercise.make_context("grade", args, **self.context_settings) as inner:
+                inner.obj = list(self.commands)
+                student.exercise.invoke(inner)
+        return super().parse_args(ctx, args)
+
+
+def _prepare_process() -> None:
+    gc.set_threshold(100_000)  # imports make many objects and little garbage
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the arrays are small
+    os.environ["MPLBACKEND"] = "agg"
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+
+
+@click.group(
+    "grade",
+    cls=_Commands,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+    subcommand_metavar="[EXERCISE [PATH] | COMMAND]",
+)
+@click.version_option(__version__, prog_name="grade")
+@click.pass_context
+def main(context: click.Context) -> None:
+    """Grade numerical coursework, and name the mistake.
+
+    \b
+      grade               list the exercises, and what to do next
+      grade ex2           grade your work in exercises/ex2
+      grade ex2 PATH      grade a file, a notebook or a folder
+      grade ex2 --help    the options: --watch, --part, --format, ...
+
+    Exit codes: 0 passed, 1 not passed, 2 wrong usage, 3 a fault of the grader or the exercise.
+    """
+    if context.invoked_subcommand is None:
+        student.overview()
+
+
+for _command in (*student.COMMANDS, *instructor.COMMANDS):
+    main.add_command(_command)

@@ -1,0 +1,86 @@
+"""The commands that an instructor types."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from grader.cli.output import echo
+from grader.errors import ExerciseError, UsageError
+
+if TYPE_CHECKING:
+    from grader.course import Course
+
+
+def _authored(names: tuple[str, ...]) -> tuple["Course", list[str]]:
+    """The course at hand and the named exercises, or all. They must have their solutions."""
+    from grader import course as courses
+
+    course = courses.find()
+    for name in names or course.names:
+        course.folder(name)
+        if not course.has_solution(name):
+            raise UsageError(f"{course.root} is a students' release; run this in the course.")
+    return course, list(names or course.names)
+
+
+@click.command()
+@click.argument("names", metavar="[NAME]...", nargs=-1)
+def stubs(names: tuple[str, ...]) -> None:
+    """Generate the stubs again from the solutions. Edited files are kept."""
+    from grader.authoring import load, stub
+
+    course, chosen = _authored(names)
+    kept = False
+    for name in chosen:
+        file = Path("exercises", name, f"{name}.py")
+        written = stub.write(load.exercise(course.folder(name)), course.root / file)
+        echo(f"Wrote {file}" if written else f"Kept {file}: it was edited. Move it away first.")
+        kept |= not written
+    sys.exit(int(kept))
+
+
+@click.command()
+@click.argument("names", metavar="[NAME]...", nargs=-1)
+@click.option(
+    "--seeds",
+    type=click.IntRange(1),
+    default=20,
+    show_default=True,
+    metavar="N",
+    help="How many seeds to try.",
+)
+@click.option("--mutants/--no-mutants", default=True, help="Look for holes in the cases.")
+def check(names: tuple[str, ...], seeds: int, mutants: bool) -> None:
+    """Prove that exercises are sound."""
+    from concurrent.futures import ProcessPoolExecutor
+    from functools import partial
+
+    from grader.check.exercise import check
+    from grader.report.text import wrap
+
+    course, chosen = _authored(names)
+    sound = True
+    with ProcessPoolExecutor() as pool:
+        for found in pool.map(partial(check, course, seeds=seeds, mutate=mutants), chosen):
+            sound &= not found.problems
+            if found.problems:
+                echo(f"{found.name}: {click.style('not sound', fg='red')}")
+            else:
+                caught = (
+                    f", {found.mutants - len(found.survivors)} of {found.mutants} mutants caught"
+                )
+                summary = (
+                    f"{seeds} seeds, {found.mistakes} known mistakes{caught if mutants else ''}"
+                )
+                echo(f"{found.name}: {click.style('sound', fg='green')} ({summary})")
+            for problem in found.problems:
+                echo("\n".join(wrap(problem, "  - ", "    ")))
+            if found.survivors:
+                echo("  These keep full marks. Each is either equivalent, or needs a new case:")
+                echo("\n".join(f"    {survivor}" for survivor in found.survivors))
+    sys.exit(0 if sound else ExerciseError.exit_code)
+
+
+COMMANDS = (stubs, check)

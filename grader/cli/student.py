@@ -1,0 +1,135 @@
+"""The commands that a student types."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from grader.cli.output import FOLDER, SEED, echo, publish
+from grader.errors import UsageError, unknown
+from grader.report.formats import FORMATS
+
+
+def _outputs(_: object, __: object, values: tuple[str, ...]) -> list[tuple[str, Path]]:
+    pairs = [value.partition("=")[::2] for value in values]
+    for format, file in pairs:
+        if not file:
+            raise click.BadParameter("write FORMAT=FILE, as in junit=report.xml")
+        if format not in FORMATS:
+            raise unknown("format", format, FORMATS)
+        if file.lower().endswith((".py", ".ipynb")):
+            raise click.BadParameter(f"{file} looks like code, and would be overwritten")
+    return [(format, Path(file)) for format, file in pairs]
+
+
+@click.command()
+@click.argument("name", metavar="EXERCISE")
+@click.argument("path", required=False, type=click.Path(path_type=Path))
+@click.option("--part", "parts", metavar="ID", multiple=True, help="Grade only this part.")
+@click.option("--watch", is_flag=True, help="Grade again on every save.")
+@click.option("--seed", type=SEED, metavar="N", help="Draw other inputs.")
+@click.option("--format", type=click.Choice(list(FORMATS)), default="text", help="What to print.")
+@click.option(
+    "--output",
+    metavar="FORMAT=FILE",
+    multiple=True,
+    callback=_outputs,
+    help="Write the report to a file too. May be repeated.",
+)
+@click.option(
+    "--min-score", type=float, metavar="POINTS", help="Pass at this score, not at full marks."
+)
+@click.pass_obj
+def exercise(
+    commands: list[str],
+    name: str,
+    path: Path | None,
+    parts: tuple[str, ...],
+    watch: bool,
+    seed: int | None,
+    format: str,
+    output: list[tuple[str, Path]],
+    min_score: float | None,
+) -> None:
+    """Grade the file, notebook or folder at PATH; by default, exercises/EXERCISE."""
+    from grader import course as courses
+    from grader.api import Desk
+
+    course = courses.find()
+    if name not in course.names:
+        raise unknown("exercise or command", name, [*course.names, *commands])
+    with Desk(course, name, path) as desk:
+        if not watch:
+            report = desk.grade(seed, parts)
+            publish(report, format, output)
+            sys.exit(0 if report.reaches(min_score) else 1)
+
+        from grader.watch import changes, saves
+
+        previous = None
+        for _ in saves(desk.path):
+            report = desk.grade(seed, parts)
+            click.clear()
+            publish(report, format, output)
+            news = ["", "Since the last run:"] if previous else [""]
+            news += [f"  {line}" for line in changes(previous, report)] if previous else []
+            news.append(f"Watching {desk.path.name} for changes. Ctrl-C stops.")
+            click.echo("\n".join(news), err=format != "text")
+            previous = report
+
+
+def overview() -> None:
+    from grader import course as courses
+    from grader.progress import progress
+
+    course = courses.find()
+    rows = progress(course)
+    width = max(len(row.name) for row in rows)
+    for row in rows:
+        state = click.style(row.state, fg="green" if row.done else None)
+        echo(f"  {row.name:<{width}}  {row.title[:50]:<50}  {state}".rstrip())
+    if not course.workspace():
+        echo("\nNext: run `grade init work` to get the handouts and the files to fill in.")
+    elif todo := next((row.name for row in rows if not row.done), None):
+        echo(f"\nNext: read exercises/{todo}/README.md, edit {todo}.py, and run `grade {todo}`.")
+    else:
+        echo("\nEvery exercise has full marks. Well done!")
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=FOLDER)
+def init(folder: Path) -> None:
+    """Make a workspace with the bundled course."""
+    from grader.course import bundled
+    from grader.publish.release import release
+
+    release(bundled(), folder)
+    echo(f"Your workspace is ready. Next: cd {folder}, then run `grade`.")
+
+
+@click.command()
+@click.argument("name", metavar="EXERCISE")
+@click.argument("path", required=False, type=click.Path(path_type=Path))
+@click.option(
+    "--out", type=FOLDER, metavar="DIR", help="For the figures. [default: figures/EXERCISE]"
+)
+@click.option(
+    "--data",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Use the data files of the same names in this folder.",
+)
+def run(name: str, path: Path | None, out: Path | None, data: Path | None) -> None:
+    """Walk through an exercise with your functions: checkpoints and figures."""
+    from grader import course as courses
+    from grader.api import Desk
+
+    with Desk(courses.find(), name, path) as desk:
+        if not (desk.course.folder(name) / "walkthrough.py").is_file():
+            raise UsageError(f"{name} has no walkthrough.")
+        from grader.walkthrough.run import run
+
+        sys.exit(0 if run(desk, data, out or Path("figures", name), echo) else 1)
+
+
+COMMANDS = (init, run)

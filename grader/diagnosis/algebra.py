@@ -1,0 +1,187 @@
+"""Explains a result as right or known-wrong terms, each times a factor.
+
+Every version of a term (the right one, and each mistake) times every monomial in the case's sizes
+is one column, with a row for each number in each case. The student's numbers are fitted by one
+column, or by two from different terms. Of the fits that hold on every case, the one with the
+fewest things wrong is the diagnosis.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from grader.compare import Close, numbers, shaped
+from grader.diagnosis import factor
+from grader.diagnosis.finding import Finding
+from grader.judge.attempt import Attempt
+from grader.key.model import Mistake, Term
+
+ROWS_PER_CASE = 12  # enough to pin a factor down; the fit is then checked on everything
+
+
+@dataclass
+class _Slot:
+    """A term, or the whole result, with every way in which it may be wrong."""
+
+    name: str
+    is_term: bool
+    versions: list[Mistake | None]
+    numbers: np.ndarray  # a row for each version; NaN where it has no meaning
+
+
+@dataclass
+class _Guess:
+    slot: _Slot
+    version: int
+    monomial: factor.Monomial
+    constant: float
+
+    @property
+    def is_scaled(self) -> bool:
+        return bool(self.monomial.above or self.monomial.below or self.constant != 1)
+
+    @property
+    def oddness(self) -> float:
+        symbols = len(self.monomial.above + self.monomial.below)
+        untidy = factor.tidy(self.constant) is None
+        mistake = self.slot.versions[self.version]
+        wrong = 0 if mistake is None else 0.9 if mistake.authored else 1.2
+        return wrong + self.is_scaled + 0.1 * symbols + 0.05 * (self.constant != 1) + 0.5 * untidy
+
+
+class _Fit:
+    def __init__(self, attempt: Attempt, output: int, got: list[np.ndarray]) -> None:
+        part = attempt.part
+        self.likes = [np.asarray(expected[output]) for expected in part.expected]
+        self.got = np.concatenate([array.ravel() for array in got])
+        self.case = np.repeat(np.arange(len(got)), [like.size for like in self.likes])
+        self.monomials = factor.monomials(factor.symbols(attempt), len(got))
+        self.scales = np.array([monomial.values for monomial in self.monomials])
+        name = attempt.function.returns[part.outputs[output]]
+        self.whole = self._slot(Term(name, self.likes, part.mistakes), output, is_term=False)
+        self.terms = [self._slot(term, 0, is_term=True) for term in part.terms]
+        self.right = self.whole.numbers[0]
+        usable = np.isfinite(self.scales).all(axis=0)[self.case]
+        rank = np.arange(len(self.case)) - np.searchsorted(self.case, self.case)
+        stride = np.ceil(np.bincount(self.case)[self.case] / ROWS_PER_CASE)
+        self.rows = np.flatnonzero(usable & (rank % stride == 0))
+        self.weight = 1 / (np.abs(self.got) + np.abs(self.right) + 1e-6)[self.rows]
+
+    def _slot(self, term: Term, output: int, is_term: bool) -> _Slot:
+        versions: list[Mistake | None] = [None]
+        rows = [self._row(term.values)]
+        for mistake in term.mistakes:
+            if not any(isinstance(result, str) for result in mistake.results):
+                row = self._row([result and result[output] for result in mistake.results])
+                if row is not None:
+                    versions.append(mistake)
+                    rows.append(row)
+        return _Slot(term.name, is_term, versions, np.array(rows))
+
+    def _row(self, values: list[Any]) -> np.ndarray | None:
+        pieces = []
+        for value, like in zip(values, self.likes, strict=True):
+            piece = np.full(like.shape, np.nan) if value is None else shaped(value, like)
+            if piece is None or (value is not None and not np.isfinite(piece).all()):
+                return None
+            pieces.append(piece.real.ravel())
+        return np.concatenate(pieces)
+
+    def _columns(self, slot: _Slot) -> np.ndarray:
+        scales = self.scales[:, self.case[self.rows]]
+        columns = (slot.numbers[:, self.rows] * self.weight)[:, None, :] * scales
+        return columns.reshape(len(slot.numbers) * len(scales), -1)
+
+    def _guess(self, slot: _Slot, column: int, constant: float) -> _Guess:
+        version, monomial = divmod(int(column), len(self.monomials))
+        tidy = factor.tidy(constant)
+        return _Guess(
+            slot, version, self.monomials[monomial], float(constant if tidy is None else tidy)
+        )
+
+    def _target(self, *slots: _Slot) -> np.ndarray:
+        """What these slots must add up to, if all else is right."""
+        rest = self.right - sum(slot.numbers[0] for slot in slots)
+        return np.asarray((self.got - rest)[self.rows] * self.weight)
+
+    def singles(self) -> Iterator[list[_Guess]]:
+        for slot in (self.whole, *self.terms):
+            columns, target = self._columns(slot), self._target(slot)
+            if slot.is_term:
+                yield [self._guess(slot, 0, 0)]
+            constants = columns @ target / (columns**2).sum(axis=1)
+            misfit = np.abs(columns * constants[:, None] - target).max(axis=1)
+            for column in np.flatnonzero(misfit < 1e-5)[:200]:
+                yield [self._guess(slot, column, constants[column])]
+
+    def pairs(self) -> Iterator[list[_Guess]]:
+        for first, second in combinations(self.terms, 2):
+            a, b, t = self._columns(first), self._columns(second), self._target(first, second)
+            aa, bb, ab = (a**2).sum(axis=1)[:, None], (b**2).sum(axis=1), a @ b.T
+            at, bt = (a @ t)[:, None], b @ t
+            determinant = aa * bb - ab**2
+            x, y = (at * bb - bt * ab) / determinant, (bt * aa - at * ab) / determinant
+            for i, j in np.argwhere(np.abs(t @ t - x * at - y * bt) < 1e-9)[:400]:
+                yield [self._guess(first, i, x[i, j]), self._guess(second, j, y[i, j])]
+
+    def holds(self, guesses: list[_Guess]) -> bool:
+        predicted = self.right.copy()
+        for guess in guesses:
+            scale = guess.constant * guess.monomial.values[self.case]
+            predicted += scale * guess.slot.numbers[guess.version] - guess.slot.numbers[0]
+        known = np.isfinite(predicted)
+        free = sum(
+            factor.tidy(g.constant) is None or bool(g.monomial.above + g.monomial.below)
+            for g in guesses
+        )
+        if free and len(np.unique(self.got[self.rows])) < 2 + 2 * free:
+            return False  # so few numbers would fit anything
+        return all(
+            Close().agree(self.got[rows], predicted[rows])
+            for case in np.unique(self.case[known])
+            for rows in [known & (self.case == case)]
+        )
+
+
+def factors(attempt: Attempt) -> list[Finding]:
+    part = attempt.part
+    for output in range(len(part.outputs)):
+        got = []
+        for values, expected in zip(attempt.values, part.expected, strict=True):
+            like = numbers(expected[output])
+            array = shaped(values[output], like) if values and like is not None else None
+            if array is None or np.iscomplexobj(array) or np.iscomplexobj(like):
+                return []
+            got.append(array)
+        if all(map(Close().matches, got, (expected[output] for expected in part.expected))):
+            continue
+        with np.errstate(all="ignore"):
+            fit = _Fit(attempt, output, got)
+            if not fit.rows.size or not np.isfinite(fit.got).all() or not fit.got.any():
+                return []
+            for guesses in (fit.singles(), fit.pairs()):
+                for guess in sorted(guesses, key=lambda gs: sum(g.oddness for g in gs)):
+                    if fit.holds(guess):
+                        return list(_findings(guess, fit.terms))
+        break  # the first wrong value may be why the later ones are
+    return []
+
+
+def _findings(guesses: list[_Guess], terms: list[_Slot]) -> Iterator[Finding]:
+    wrong = [guess.slot.name for guess in guesses]
+    right = [term.name for term in terms if term.name not in wrong and guesses[0].slot.is_term]
+    for guess in guesses:
+        facts = {"term": guess.slot.name, "is_term": guess.slot.is_term, "right_terms": right}
+        mistake = guess.slot.versions[guess.version]
+        if guess.constant == 0:
+            yield Finding("missing-term", **facts)
+            continue
+        if mistake:
+            yield Finding(mistake.id, **mistake.facts | facts)
+        if guess.is_scaled:
+            scale = factor.describe(guess.constant, guess.monomial)
+            id = "wrong-factor" if scale["above"] or scale["below"] else "wrong-sign"
+            yield Finding(id, **facts | scale)

@@ -1,0 +1,70 @@
+"""Exceptions, syntax errors, hangs and crashes, at the student's own line."""
+
+import re
+
+from grader.diagnosis.finding import Finding
+from grader.judge.attempt import Attempt
+from grader.judge.trial import Trial
+from grader.worker.messages import Problem
+
+# The first pattern that is found in the line names the habit.
+SYNTAX = {
+    "pasted-punctuation": r"^[^#]*?([\u2018\u2019\u201c\u201d\u2212\u2013\u00d7\u00a0\u3000\uff01-\uff5e])",
+    "python2-print": r"(?:^|:\s*)(print) +[^\s(=]",
+    "magic": r"^([%!]+[a-z]\w*)",
+    "lambda-name": r"\b(lambda)\s*(?:[,)*/=+-]|$)",
+    "octave-operator": r"[\w)\]]\s*(\.[*/^])",
+    "octave-index": r"(\w+\([^()]*:[^()]*\))(?<!lambda)",
+    "octave-transpose": r"^[^'\"#]*?(\w*[\w)\]]')\s*(?:[*@.)/;,+-]|$)",
+    "octave-keyword": r"^(end\w*|function|%)(?:\s|;|$)",
+}
+
+# The first pattern that is found in "Type: message" names the cause.
+EXCEPTIONS = {
+    "recursion": r"^RecursionError",
+    "memory": r"^MemoryError",
+    "missing-package": r"^ModuleNotFoundError: No module named '([\w.]+)'",
+    "file-access": r"^(?:FileNotFoundError|PermissionError|OSError: .* not found)",
+    "caret-power": r"bitwise_xor|for \^",
+    "scalar-function": r"only (?:length-1|size-1|0-dimensional) arrays can be converted",
+    "number-as-array": r"'(?:float|int)' (?:object )?(?:has no (?:attribute|len)|is not (?:subscriptable|iterable))|object of type '(?:float|int)' has no len|iteration over a 0-d",
+    "array-condition": r"truth value of an array",
+    "called-array": r"'(?:numpy\.\w+|int|float|tuple)' object is not callable",
+    "matrix-product": r"matmul: |not aligned",
+    "broadcast": r"broadcast",
+    "index-range": r"out of bounds|index out of range|too many indices",
+    "float-index": r"must be of integer|only integers, slices|'(?:numpy\.)?float\d*' object cannot be interpreted as an integer",
+    "list-arithmetic": r"can't multiply sequence|operand type.*'(?:list|tuple)'|concatenate (?:list|tuple)",
+    "array-in-entry": r"setting an array element with a sequence",
+    "undefined-name": r"^(?:NameError|UnboundLocalError).*?'(\w+)'",
+}
+
+
+def problem(attempt: Attempt, trial: Trial) -> list[Finding]:
+    return [describe(attempt.problem, attempt, trial)] if attempt.problem else []
+
+
+def describe(problem: Problem, attempt: Attempt, trial: Trial) -> Finding:
+    cause = trial.loaded.broken.get(problem.name)
+    if cause and cause.kind == "syntax":
+        problem = cause
+    elif cause and cause.type == "ModuleNotFoundError":
+        return _classify(cause, EXCEPTIONS, f"{cause.type}: {cause.message}")
+    elif cause:
+        return Finding("top-level-failed", cause.place, problem=cause, name=problem.name)
+
+    if problem.kind == "syntax":
+        line = problem.place.text if problem.place else ""
+        return _classify(problem, SYNTAX, line)
+    if problem.kind != "exception":
+        return Finding(problem.kind, problem.place, problem=problem, limit=trial.key.time_limit)
+    if attempt.found and not problem.inside and "positional argument" in problem.message:
+        return Finding("argument-count", yours=attempt.found.parameters)
+    return _classify(problem, EXCEPTIONS, f"{problem.type}: {problem.message}")
+
+
+def _classify(problem: Problem, patterns: dict[str, str], text: str) -> Finding:
+    for id, pattern in patterns.items():
+        if match := re.search(pattern, text):
+            return Finding(id, problem.place, problem=problem, name=match[match.lastindex or 0])
+    return Finding(problem.kind, problem.place, problem=problem)

@@ -1,0 +1,101 @@
+"""A result that is a simple function of the right one, or of an argument."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from grader.compare import Close, numbers
+from grader.diagnosis import factor
+from grader.diagnosis.finding import Finding
+from grader.judge.attempt import Attempt
+
+# Each takes what came back and what is right, and gives two things that are equal if it fits.
+Relation = Callable[[np.ndarray, np.ndarray], tuple[Any, Any]]
+
+RELATIONS: list[tuple[str, dict[str, Any], Relation]] = [
+    ("transposed", {}, lambda got, right: (got, right.T)),
+    ("complement", {}, lambda got, right: (got, 1 - right)),
+    ("plus-minus-labels", {}, lambda got, right: (got, 2 * right - 1)),
+    ("reversed", {}, lambda got, right: (got, np.atleast_1d(right)[::-1])),
+    ("flattened", {}, lambda got, right: (got, right.ravel())),
+    ("entry-dropped", {"end": "first"}, lambda got, right: (got, np.atleast_1d(right)[1:])),
+    ("entry-dropped", {"end": "last"}, lambda got, right: (got, np.atleast_1d(right)[:-1])),
+    ("entry-added", {"end": "front"}, lambda got, right: (got[1:], right)),
+    ("entry-added", {"end": "end"}, lambda got, right: (got[:-1], right)),
+    ("single-entry", {"end": "first"}, lambda got, right: (got, right.flat[0])),
+    ("single-entry", {"end": "last"}, lambda got, right: (got, right.flat[-1])),
+    ("reduced", {"how": "sum"}, lambda got, right: (got, right.sum())),
+    ("reduced", {"how": "mean"}, lambda got, right: (got, right.mean())),
+    ("not-reduced", {"how": "sum"}, lambda got, right: (got.sum(), right)),
+    ("not-reduced", {"how": "mean"}, lambda got, right: (got.mean(), right)),
+    ("not-reduced", {"how": "sum"}, lambda got, right: (np.atleast_2d(got).sum(0), right)),
+    ("not-reduced", {"how": "sum"}, lambda got, right: (np.atleast_2d(got).sum(1), right)),
+    ("not-reduced", {"how": "mean"}, lambda got, right: (np.atleast_2d(got).mean(0), right)),
+    ("not-reduced", {"how": "mean"}, lambda got, right: (np.atleast_2d(got).mean(1), right)),
+    ("diagonal-matrix", {}, lambda got, right: (got, np.diag(right))),
+    ("transformed", {"how": "reciprocal"}, lambda got, right: (got, 1 / right)),
+    ("transformed", {"how": "square"}, lambda got, right: (got, right**2)),
+    ("transformed", {"how": "square root"}, lambda got, right: (got, np.sqrt(right))),
+    ("transformed", {"how": "absolute value"}, lambda got, right: (got, np.abs(right))),
+    ("transformed", {"how": "logarithm"}, lambda got, right: (got, np.log(right))),
+    ("transformed", {"how": "exponential"}, lambda got, right: (got, np.exp(right))),
+    ("truncated", {}, lambda got, right: (got, np.trunc(right))),
+    ("truncated", {}, lambda got, right: (got, np.floor(right))),
+    *(
+        ("rounded", {"digits": n}, lambda got, right, n=n: (got, right.round(n)))  # type: ignore[misc]
+        for n in range(8)
+    ),
+]
+
+
+def relation(attempt: Attempt) -> list[Finding]:
+    cases = range(len(attempt.outcomes))
+    for output, comparison in enumerate(attempt.part.comparisons):
+        values = [numbers(values[output]) if values else None for values in attempt.values]
+        answers = [numbers(expected[output]) for expected in attempt.part.expected]
+        pairs = [
+            (a, b) for a, b in zip(values, answers, strict=True) if a is not None and b is not None
+        ]
+        if len(pairs) < len(cases):
+            return []
+        if all(comparison.matches(values[n], attempt.part.accepted[n][0][output]) for n in cases):
+            continue
+        term = attempt.function.returns[attempt.part.outputs[output]]
+        with np.errstate(all="ignore"):
+            for id, facts, holds in _candidates(attempt, pairs):
+                if all(_holds(holds, n, *pairs[n]) for n in [attempt.shown, *cases]):
+                    return [Finding(id, term=term, **facts)]
+        break
+    return []
+
+
+def _candidates(
+    attempt: Attempt, pairs: list[tuple[np.ndarray, np.ndarray]]
+) -> Iterator[tuple[str, dict[str, Any], Callable[..., tuple[Any, Any]]]]:
+    """Every relation, as a function of the case too."""
+    for name in attempt.function.parameters:
+        yield (
+            "returns-argument",
+            {"argument": name},
+            lambda n, got, _, name=name: (got, numbers(attempt.named(n).get(name))),
+        )
+    if any(got.any() for got, _ in pairs):  # all zeros would pass for "truncated"
+        for id, facts, holds in RELATIONS:
+            yield id, facts, lambda _, got, right, holds=holds: holds(got, right)
+    got, right = pairs[attempt.shown]
+    if got.size and right.size and sum(answer.size for _, answer in pairs) > 2:
+        gap = got.flat[0].real - right.flat[0].real
+        yield "offset", {"by": gap}, lambda _, got, right: (got, right + gap)
+        for name, values in factor.symbols(attempt).items():
+            for sign, label in ((1, name), (-1, f"-{name}")):
+                by = sign * values
+                yield "offset", {"by": label}, lambda n, got, right, by=by: (got, right + by[n])
+
+
+def _holds(test: Callable[..., tuple[Any, Any]], case: int, got: Any, right: Any) -> bool:
+    try:
+        first, second = test(case, got, right)
+    except (IndexError, ValueError, TypeError):  # the shapes do not allow this relation
+        return False
+    return second is not None and Close().matches(np.asarray(first), np.asarray(second))

@@ -1,0 +1,35 @@
+"""One family of exceptions; each carries the exit code of the command that it ends."""
+
+from collections.abc import Iterable
+
+
+class GradeError(Exception):
+    """A fault of the grader itself. It is never recorded as a student's score."""
+
+    exit_code = 3
+
+
+class ExerciseError(GradeError):
+    """A fault in what an instructor wrote or released."""
+
+
+class UsageError(GradeError):
+    """The request makes no sense as it was typed."""
+
+    exit_code = 2
+
+
+class SubmissionError(GradeError):
+    """What was handed in cannot be read."""
+
+    exit_code = 1
+
+
+def unknown(kind: str, name: str, known: Iterable[str]) -> UsageError:
+    """The error for a mistyped name, with the nearest real one."""
+    import difflib
+
+    names = list(known)
+    nearest = difflib.get_close_matches(name.lower(), sorted(names), n=1, cutoff=0.5)
+    guess = f" Did you mean {nearest[0]}?" if nearest else ""
+    return UsageError(f"There is no {kind} {name!r}.{guess} Choose from: {', '.join(names)}.")

@@ -1,0 +1,112 @@
+"""The one way through: a key and a submission's files in, a Report out."""
+
+from collections.abc import Callable, Sequence
+
+from grader.diagnosis.absence import NOT_STARTED
+from grader.diagnosis.diagnose import advise, diagnose
+from grader.diagnosis.finding import Finding
+from grader.errors import SubmissionError, unknown
+from grader.judge.attempt import Attempt
+from grader.judge.trial import Trial
+from grader.key.model import Key, Part
+from grader.report import evidence
+from grader.report.model import PartReport, Report, Status
+from grader.runner.launcher import Launcher
+from grader.submission import Files
+
+# Causes that may lie with the grading machine or the upload, not with the student's work.
+DOUBTFUL = ("missing-package", "unreadable-file")
+
+
+def grade_files(
+    key: Key, read: Callable[[], Files], launcher: Launcher, only: Sequence[str] = ()
+) -> Report:
+    """`read` fetches the files; if they cannot be read, the report says why."""
+    for id in only:
+        if id not in (ids := [part.id for part in key.parts]):
+            raise unknown("part", id, ids)
+    parts = [part for part in key.parts if not only or part.id in only]
+    try:
+        with Trial(key, read(), launcher) as trial:
+            attempts = [trial.attempt(part) for part in parts]  # every score, before any probe
+            reports = [_part_report(attempt, trial) for attempt in attempts]
+            notes, attention = _notes(attempts, trial), _attention(attempts, reports, trial)
+    except SubmissionError as error:
+        reports = [_unreadable(part, error) for part in parts]
+        notes, attention = [], [str(error)]
+    return Report(
+        exercise=key.exercise,
+        title=key.title,
+        seed=key.seed,
+        score=round(sum(report.score for report in reports), 2),
+        max_score=round(sum(report.max_score for report in reports), 2),
+        parts=reports,
+        notes=notes,
+        attention=attention,
+    )
+
+
+def _unreadable(part: Part, error: SubmissionError) -> PartReport:
+    return PartReport(part.id, part.title, 0, part.points, "error", "unreadable-file", str(error))
+
+
+def _part_report(attempt: Attempt, trial: Trial) -> PartReport:
+    part = attempt.part
+    findings = [] if attempt.passed else diagnose(attempt, trial)
+    status = _status(attempt, findings)
+    report = PartReport(part.id, part.title, attempt.score, part.points, status)
+    if status == "passed":
+        report.advice = [_words([finding], attempt, trial) for finding in advise(attempt, trial)]
+    else:
+        report.hint = _words(findings, attempt, trial)
+        places = [finding.place for finding in findings if finding.place]
+        report.place = places[0] if places else attempt.found and attempt.found.place
+    if status != "not-started":
+        report.mistake = findings[0].id if findings else None
+        report.checkpoints = evidence.checkpoints(attempt)
+        report.figures = evidence.figures(attempt)
+        if attempt.failing and report.mistake != "root-cause":
+            report.example, report.answers = evidence.example(attempt), evidence.answers(attempt)
+    return report
+
+
+def _words(findings: list[Finding], attempt: Attempt, trial: Trial) -> str:
+    from grader.diagnosis import hints  # a clean pass never needs Jinja
+
+    return hints.render(findings, attempt, trial.key)
+
+
+def _status(attempt: Attempt, findings: list[Finding]) -> Status:
+    if attempt.passed:
+        return "passed"
+    if findings and findings[0].id in NOT_STARTED:
+        return "not-started"
+    if attempt.problem and attempt.problem.kind == "timeout":
+        return "timeout"
+    return "error" if attempt.problem or not attempt.outcomes else "failed"
+
+
+def _notes(attempts: list[Attempt], trial: Trial) -> list[str]:
+    notes = [attempt.found.choice for attempt in attempts if attempt.found and attempt.found.choice]
+    notes += trial.loaded.unreadable
+    if not all(attempt.passed for attempt in attempts):
+        notes += [
+            f"{problem.place} was skipped: {problem.type or problem.kind} {problem.message}".strip()
+            for problem in trial.loaded.skipped
+        ]
+    return list(dict.fromkeys(notes))
+
+
+def _attention(attempts: list[Attempt], reports: list[PartReport], trial: Trial) -> list[str]:
+    reasons = [r.hint for r in reports if r.mistake in DOUBTFUL and r.max_score and r.hint]
+    if not trial.loaded.found and not reasons:
+        reasons.append(f"None of the functions of {trial.key.exercise} is in these files.")
+    for attempt in attempts:
+        for rival in attempt.found.rivals if attempt.found and attempt.part.points else []:
+            with trial.another(rival) as other:
+                if other.attempt_as(attempt.part, rival.name).score != attempt.score:
+                    reasons.append(
+                        f"Both {attempt.found and attempt.found.place.file} and {rival.file} define "
+                        f"{rival.name}, and they score differently. The first was graded. Keep one."
+                    )
+    return list(dict.fromkeys(reasons))

@@ -1,0 +1,1 @@
+"""Runs a submission against a key, and says which cases passed."""

@@ -1,0 +1,1 @@
+"""One Report, and every format that it is written in."""

@@ -1,0 +1,33 @@
+"""The report for a GitHub Actions log, with an annotation on the student's own line."""
+
+import secrets
+from pathlib import PurePosixPath
+
+from grader.display import harmless
+from grader.report import text
+from grader.report.model import Report
+
+
+def render(report: Report) -> str:
+    token = secrets.token_hex(16)  # until it appears again, the runner obeys nothing in the log
+    lines = [f"::stop-commands::{token}", text.render(report), f"::{token}::"]
+    for part, *_ in report.explained():
+        properties = {"title": f"{part.title}: {text.score(part)}"}
+        if part.place:
+            properties["file"] = str(PurePosixPath(report.folder, part.place.file))
+            if part.place.cell is None:
+                properties["line"] = str(part.place.line)
+        where = f"{part.place}: " if part.place and part.place.cell else ""
+        listed = ",".join(f"{name}={_property(value)}" for name, value in properties.items())
+        level = "error" if part.max_score else "warning"
+        lines.append(f"::{level} {listed}::{_message(f'{where}{part.hint}')}")
+    return "\n".join(lines) + "\n"
+
+
+def _message(words: str) -> str:
+    escaped = harmless(words)[:3000].replace("%", "%25").replace("\n", "%0A")
+    return escaped.replace("##[", "## [")  # the old command syntax, honoured anywhere in a line
+
+
+def _property(words: str) -> str:
+    return _message(words).replace(":", "%3A").replace(",", "%2C")

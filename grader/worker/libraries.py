@@ -1,0 +1,45 @@
+"""The slow imports that a warm process makes once, before any student code or time limit."""
+
+import contextlib
+import importlib
+from collections.abc import Iterable, Set
+
+PYPLOT = "matplotlib.pyplot"
+PARSO = "parso"
+
+# A fixed list, because these are imported unconfined.
+HEAVY = (
+    PYPLOT,
+    PARSO,
+    "numpy.random",
+    "pandas",
+    "pylab",
+    "scipy.integrate",
+    "scipy.io",
+    "scipy.linalg",
+    "scipy.optimize",
+    "scipy.sparse",
+    "scipy.spatial",
+    "scipy.special",
+    "scipy.stats",
+    "seaborn",
+    "sklearn.cluster",
+    "sklearn.linear_model",
+    "sklearn.metrics",
+    "sklearn.preprocessing",
+    "sklearn.svm",
+)
+
+tried: set[str] = set()
+
+
+def mentioned(words: Set[str]) -> list[str]:
+    """The heavy libraries that code with these identifiers is likely to use."""
+    return [name for name in HEAVY if words >= set(name.split("."))]
+
+
+def warm(names: Iterable[str]) -> None:
+    for name in set(names).intersection(HEAVY) - tried:
+        tried.add(name)
+        with contextlib.suppress(ImportError):  # the student's own import will report it
+            importlib.import_module(name)

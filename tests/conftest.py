@@ -1,0 +1,26 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from grader.runner.launcher import Launcher
+from support import COURSE, Grader
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+os.environ["MPLBACKEND"] = "agg"
+
+
+@pytest.fixture(scope="session")
+def graded():
+    with Launcher(COURSE.secrets()) as launcher:
+        yield Grader(launcher)
+
+
+@pytest.fixture
+def course_data():
+    """The original course's data files, which have no licence and so are not in this project."""
+    if not (folder := os.environ.get("COURSE_DATA")):
+        pytest.skip("set COURSE_DATA to a folder with the original course's data files")
+    return Path(folder)
