@@ -10,6 +10,7 @@ from grader import course as courses
 from grader import submission
 from grader.errors import UsageError
 from grader.runner.launcher import Launcher
+from grader.submission.files import printable
 from grader.worker import libraries
 
 if TYPE_CHECKING:
@@ -37,7 +38,7 @@ class Desk:
         self.path = course.work(name) if path is None else Path(path)
         if not self.path.exists():
             raise UsageError(f"There is no file or folder {self.path}.")
-        self.launcher = launcher_for(course, name, self.path)
+        self.launcher = Launcher([*course.secrets(), self.path], libraries_of(course, name))
 
     def __enter__(self) -> "Desk":
         return self
@@ -53,13 +54,12 @@ class Desk:
         report = grade_files(key, lambda: submission.read(self.path), self.launcher, parts)
         folder = (self.path if self.path.is_dir() else self.path.parent).absolute()
         near = folder.relative_to(Path.cwd()) if folder.is_relative_to(Path.cwd()) else folder
-        report.folder = submission.printable(near.as_posix())
+        report.folder = printable(near.as_posix())
         return report
 
 
-def launcher_for(course: courses.Course, name: str, *private: Path) -> Launcher:
-    """A launcher that is already importing the libraries that the exercise itself imports."""
+def libraries_of(course: courses.Course, name: str) -> list[str]:
+    """The heavy libraries that an exercise itself imports, and so its students will too."""
     model = course.folder(name) / f"{name}.py"
     lines = re.findall(rb"(?m)^(?:import|from) .*", model.read_bytes() if model.is_file() else b"")
-    words = set(re.findall(r"\w+", b" ".join(lines).decode(errors="replace")))
-    return Launcher([*course.secrets(), *private], libraries.mentioned(words))
+    return libraries.mentioned(set(re.findall(r"\w+", b" ".join(lines).decode(errors="replace"))))

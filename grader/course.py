@@ -53,14 +53,20 @@ class Course(NamedTuple):
 
 def bundled() -> Course:
     """The course that ships with the package. In a checkout, that is the checkout."""
-    return Course(PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parent)
+    checkout = (PACKAGE.parent / "solutions").is_dir() and not (PACKAGE / "bundled").is_dir()
+    return Course(PACKAGE.parent if checkout else PACKAGE / "bundled")
 
 
-def find(start: Path | None = None) -> Course:
+def nearest(start: Path) -> Course | None:
+    return next((Course(p) for p in (start, *start.parents) if Course(p).names), None)
+
+
+def find() -> Course:
     """The course named by GRADE_COURSE, or the nearest one above, or else the bundled one."""
     if named := os.environ.get("GRADE_COURSE"):
         if not (course := Course(Path(named).resolve())).names:
             raise UsageError(f"GRADE_COURSE is {named}, which has no solutions/ or keys/.")
         return course
-    here = (start or Path.cwd()).resolve()
-    return next((Course(p) for p in (here, *here.parents) if Course(p).names), bundled())
+    if not (course := nearest(Path.cwd()) or bundled()).names:
+        raise UsageError("There is no course here. Run `grade` inside your course's folder.")
+    return course

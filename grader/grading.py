@@ -32,8 +32,18 @@ def grade_files(
             reports = [_part_report(attempt, trial) for attempt in attempts]
             notes, attention = _notes(attempts, trial), _attention(attempts, reports, trial)
     except SubmissionError as error:
-        reports = [_unreadable(part, error) for part in parts]
-        notes, attention = [], [str(error)]
+        return ungraded(key, parts, str(error))
+    return _report(key, reports, notes, attention)
+
+
+def ungraded(key: Key, parts: list[Part], reason: str) -> Report:
+    reports = [
+        PartReport(p.id, p.title, 0, p.points, "error", "unreadable-file", reason) for p in parts
+    ]
+    return _report(key, reports, [], [reason])
+
+
+def _report(key: Key, reports: list[PartReport], notes: list[str], attention: list[str]) -> Report:
     return Report(
         exercise=key.exercise,
         title=key.title,
@@ -46,10 +56,6 @@ def grade_files(
     )
 
 
-def _unreadable(part: Part, error: SubmissionError) -> PartReport:
-    return PartReport(part.id, part.title, 0, part.points, "error", "unreadable-file", str(error))
-
-
 def _part_report(attempt: Attempt, trial: Trial) -> PartReport:
     part = attempt.part
     findings = [] if attempt.passed else diagnose(attempt, trial)
@@ -60,7 +66,7 @@ def _part_report(attempt: Attempt, trial: Trial) -> PartReport:
     else:
         report.hint = _words(findings, attempt, trial)
         places = [finding.place for finding in findings if finding.place]
-        report.place = places[0] if places else attempt.found and attempt.found.place
+        report.place = next(iter(places), attempt.found.place if attempt.found else None)
     if status != "not-started":
         report.mistake = findings[0].id if findings else None
         report.checkpoints = evidence.checkpoints(attempt)
@@ -102,11 +108,13 @@ def _attention(attempts: list[Attempt], reports: list[PartReport], trial: Trial)
     if not trial.loaded.found and not reasons:
         reasons.append(f"None of the functions of {trial.key.exercise} is in these files.")
     for attempt in attempts:
-        for rival in attempt.found.rivals if attempt.found and attempt.part.points else []:
+        if not attempt.found or not attempt.part.points:
+            continue
+        for rival in attempt.found.rivals:
             with trial.another(rival) as other:
                 if other.attempt_as(attempt.part, rival.name).score != attempt.score:
                     reasons.append(
-                        f"Both {attempt.found and attempt.found.place.file} and {rival.file} define "
+                        f"Both {attempt.found.place.file} and {rival.file} define "
                         f"{rival.name}, and they score differently. The first was graded. Keep one."
                     )
     return list(dict.fromkeys(reasons))

@@ -75,7 +75,7 @@ def hints(folder: Path) -> dict[str, str]:
         entries = tomllib.loads(file.read_text("utf-8-sig")) if file.is_file() else {}
     except (tomllib.TOMLDecodeError, UnicodeError) as error:
         raise ExerciseError(f"{file}: {error}") from None
-    flat = {}
+    flat: dict[str, str] = {}
     for name, entry in entries.items():
         pairs = entry.items() if isinstance(entry, dict) else [("", entry)]
         flat |= {f"{name}/{id}".rstrip("/"): str(template) for id, template in pairs}

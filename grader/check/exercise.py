@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from grader import plain
-from grader.api import launcher_for
 from grader.authoring import load, stub
 from grader.authoring.exercise import Exercise
 from grader.check import mistakes, mutants
@@ -31,7 +30,7 @@ def check(course: Course, name: str, seeds: int, mutate: bool) -> Findings:
     findings, folder = Findings(name), course.folder(name)
     problems: dict[str, int] = {}  # with the first seed that shows each
     try:
-        with launcher_for(course, name) as launcher:
+        with Launcher(course.secrets()) as launcher:
             exercise = load.exercise(folder)
             key = build(exercise, 0)
             findings.problems += [*_files(course, exercise), *mistakes.stray_hints(key)]
@@ -78,7 +77,7 @@ def _files(course: Course, exercise: Exercise) -> Iterator[str]:
     work = Path("exercises", name)
     current = course.root / work / f"{name}.py"
     if not current.is_file() or current.read_text("utf-8", "replace") != stub.generate(exercise):
-        yield f"{work / current.name} is not the stub of today's solution. Run `grade stubs {name}`."
+        yield f"{work / current.name} does not match the solution. Run `grade stubs {name}`."
     if not (course.root / work / "README.md").is_file():
         yield f"There is no handout, {work / 'README.md'}."
     yield from walkthrough_imports(exercise)
@@ -93,4 +92,4 @@ def walkthrough_imports(exercise: Exercise) -> Iterator[str]:
         if isinstance(node, ast.ImportFrom) and node.level:
             own = node.module == exercise.folder.name and node.level == 1
             if not own or not supplied.issuperset(alias.name for alias in node.names):
-                yield f"{script}, line {node.lineno}: a walkthrough may import supplied functions only."
+                yield f"{script}, line {node.lineno}: import only supplied functions here."

@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from grader import __version__
-from grader.cli import instructor, student
+from grader.cli import author, classroom, student
 from grader.errors import GradeError
 
 
@@ -75,5 +75,5 @@ def main(context: click.Context) -> None:
         student.overview()
 
 
-for _command in (*student.COMMANDS, *instructor.COMMANDS):
+for _command in (*student.COMMANDS, *author.COMMANDS, *classroom.COMMANDS):
     main.add_command(_command)

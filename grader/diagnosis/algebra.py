@@ -93,7 +93,7 @@ class _Fit:
     def _columns(self, slot: _Slot) -> np.ndarray:
         scales = self.scales[:, self.case[self.rows]]
         columns = (slot.numbers[:, self.rows] * self.weight)[:, None, :] * scales
-        return columns.reshape(len(slot.numbers) * len(scales), -1)
+        return np.reshape(columns, (len(slot.numbers) * len(scales), -1))
 
     def _guess(self, slot: _Slot, column: int, constant: float) -> _Guess:
         version, monomial = divmod(int(column), len(self.monomials))
@@ -153,7 +153,7 @@ def factors(attempt: Attempt) -> list[Finding]:
         for values, expected in zip(attempt.values, part.expected, strict=True):
             like = numbers(expected[output])
             array = shaped(values[output], like) if values and like is not None else None
-            if array is None or np.iscomplexobj(array) or np.iscomplexobj(like):
+            if array is None or like is None or np.iscomplexobj(array) or np.iscomplexobj(like):
                 return []
             got.append(array)
         if all(map(Close().matches, got, (expected[output] for expected in part.expected))):
@@ -174,7 +174,11 @@ def _findings(guesses: list[_Guess], terms: list[_Slot]) -> Iterator[Finding]:
     wrong = [guess.slot.name for guess in guesses]
     right = [term.name for term in terms if term.name not in wrong and guesses[0].slot.is_term]
     for guess in guesses:
-        facts = {"term": guess.slot.name, "is_term": guess.slot.is_term, "right_terms": right}
+        facts: dict[str, Any] = {
+            "term": guess.slot.name,
+            "is_term": guess.slot.is_term,
+            "right_terms": right,
+        }
         mistake = guess.slot.versions[guess.version]
         if guess.constant == 0:
             yield Finding("missing-term", **facts)

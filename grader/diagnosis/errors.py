@@ -9,7 +9,7 @@ from grader.worker.messages import Problem
 
 # The first pattern that is found in the line names the habit.
 SYNTAX = {
-    "pasted-punctuation": r"^[^#]*?([\u2018\u2019\u201c\u201d\u2212\u2013\u00d7\u00a0\u3000\uff01-\uff5e])",
+    "pasted-punctuation": r"^[^#]*?([\u2010-\u201f\u2212\u00d7\u00a0\u200b\u3000\uff01-\uff5e])",
     "python2-print": r"(?:^|:\s*)(print) +[^\s(=]",
     "magic": r"^([%!]+[a-z]\w*)",
     "lambda-name": r"\b(lambda)\s*(?:[,)*/=+-]|$)",
@@ -27,14 +27,14 @@ EXCEPTIONS = {
     "file-access": r"^(?:FileNotFoundError|PermissionError|OSError: .* not found)",
     "caret-power": r"bitwise_xor|for \^",
     "scalar-function": r"only (?:length-1|size-1|0-dimensional) arrays can be converted",
-    "number-as-array": r"'(?:float|int)' (?:object )?(?:has no (?:attribute|len)|is not (?:subscriptable|iterable))|object of type '(?:float|int)' has no len|iteration over a 0-d",
+    "number-as-array": r"'(?:float|int)' (?:object )?(?:has no|is not [si])|iteration over a 0-d",
     "array-condition": r"truth value of an array",
     "called-array": r"'(?:numpy\.\w+|int|float|tuple)' object is not callable",
     "matrix-product": r"matmul: |not aligned",
     "broadcast": r"broadcast",
     "index-range": r"out of bounds|index out of range|too many indices",
-    "float-index": r"must be of integer|only integers, slices|'(?:numpy\.)?float\d*' object cannot be interpreted as an integer",
-    "list-arithmetic": r"can't multiply sequence|operand type.*'(?:list|tuple)'|concatenate (?:list|tuple)",
+    "float-index": r"must be of integer|only integers, slices|float\d*' object cannot be interp",
+    "list-arithmetic": r"multiply sequence|operand type.*'(?:list|tuple)'|concatenate (?:list|tup)",
     "array-in-entry": r"setting an array element with a sequence",
     "undefined-name": r"^(?:NameError|UnboundLocalError).*?'(\w+)'",
 }

@@ -46,14 +46,12 @@ def monomials(named: dict[str, np.ndarray], cases: int) -> list[Monomial]:
         for a, b in combinations_with_replacement(singles, 2)
         if a.above != b.below or a.below != b.above
     ]
-    counts = {name: v for name, v in named.items() if (v == v.round()).all()}
-    neighbours = [
-        Monomial(*names[::order], (values / (values + step)) ** order)
-        for name, values in counts.items()
-        for step in (-1, 1)
-        for names in [((name,), (f"({name} {'-+'[step > 0]} 1)",))]
-        for order in (1, -1)
-    ]
+    neighbours = []
+    for name, values in named.items():
+        for step, near in ((-1, f"({name} - 1)"), (1, f"({name} + 1)")):
+            if not (values % 1).any():
+                neighbours.append(Monomial((name,), (near,), values / (values + step)))
+                neighbours.append(Monomial((near,), (name,), (values + step) / values))
     return [one, *singles, *pairs, *neighbours]
 
 

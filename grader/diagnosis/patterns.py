@@ -42,10 +42,7 @@ RELATIONS: list[tuple[str, dict[str, Any], Relation]] = [
     ("transformed", {"how": "exponential"}, lambda got, right: (got, np.exp(right))),
     ("truncated", {}, lambda got, right: (got, np.trunc(right))),
     ("truncated", {}, lambda got, right: (got, np.floor(right))),
-    *(
-        ("rounded", {"digits": n}, lambda got, right, n=n: (got, right.round(n)))  # type: ignore[misc]
-        for n in range(8)
-    ),
+    *(("rounded", {"digits": n}, lambda got, right, n=n: (got, right.round(n))) for n in range(8)),
 ]
 
 

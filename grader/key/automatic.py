@@ -48,7 +48,9 @@ def twins(part: Part, cases: list[list[Any]], solve: Solver) -> list[Twin]:
 
 def mistakes(cases: list[list[Any]], expected: list[list[Any]], solve: Solver) -> Iterator[Mistake]:
     """A sum or a mean over the rows of the data, with a loop that misses some."""
-    columns = [[getattr(a, "shape", ()) for a in column] for column in zip(*cases, strict=False)]
+    columns: list[list[Any]] = [
+        [getattr(a, "shape", ()) for a in column] for column in zip(*cases, strict=False)
+    ]
     counts = [[shape[0] for shape in column] if all(column) else None for column in columns]
     tables = [count for count, column in zip(counts, columns, strict=True) if len(column[0]) == 2]
     rows = next(filter(None, tables or counts), None)

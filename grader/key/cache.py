@@ -18,6 +18,8 @@ from grader.errors import ExerciseError
 from grader.key import file
 from grader.key.model import Key
 
+MAX_ENTRIES = 100
+
 _recordings: list[set[str]] = []
 
 
@@ -37,7 +39,8 @@ def cached(folder: Path, build: Callable[[], Key]) -> Key:
             return entry.key
 
     _listen()
-    _recordings.append(opened := set())
+    opened: set[str] = set()
+    _recordings.append(opened)
     try:
         key = build()
     finally:
@@ -46,7 +49,9 @@ def cached(folder: Path, build: Callable[[], Key]) -> Key:
     own = sorted(name for name in opened if name.startswith(data) or not _is_library(name))
     with contextlib.suppress(OSError):  # a cache is optional, and its checksum exposes a torn write
         path.parent.mkdir(0o700, parents=True, exist_ok=True)
-        file.write(path, _Entry(own, before + _contents(own), key))
+        path.write_bytes(file.encode(_Entry(own, before + _contents(own), key)))
+        for old in sorted(path.parent.glob("*.key"), key=os.path.getmtime)[:-MAX_ENTRIES]:
+            old.unlink()
     return key
 
 

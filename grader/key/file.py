@@ -13,9 +13,9 @@ FORMAT_VERSION = 1
 T = TypeVar("T")
 
 
-def write(path: Path, content: object) -> None:
+def encode(content: object) -> bytes:
     body = plain.pack(content)
-    path.write_bytes(b"grade-key %d %s\n%s" % (FORMAT_VERSION, _checksum(body), body))
+    return b"grade-key %d %s\n%s" % (FORMAT_VERSION, _checksum(body), body)
 
 
 def read(path: Path, kind: type[T]) -> T:

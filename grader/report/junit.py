@@ -25,7 +25,8 @@ def render(report: Report) -> str:
             problem = SubElement(case, kind, message=harmless(part.hint or ""))
             problem.text = f"{text.score(part)}\n{text.detail(part)}"
     indent(root)
-    return tostring(root, "us-ascii", xml_declaration=True).decode() + "\n"
+    document: bytes = tostring(root, "us-ascii", xml_declaration=True)
+    return document.decode() + "\n"
 
 
 def _kind(part: PartReport) -> str:

@@ -35,7 +35,7 @@ def admissions() -> tuple[np.ndarray, np.ndarray]:
     return with_ones(data[:, :2]), data[:, 2]
 
 
-def draw(rng: Generator, m: int, n: int) -> Model:
+def draw(rng: Generator, m: int | np.integer, n: int) -> Model:
     """Short numbers, none near 0, and |z| below 8, where the textbook formulas are accurate."""
     theta = rng.choice([-1, 1], n) * rng.choice(np.arange(3, 12), n, replace=False) / 10
     X = with_ones(rng.choice([-1, 1], (m, n - 1)) * rng.integers(2, 15, (m, n - 1)) / 10)

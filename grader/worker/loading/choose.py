@@ -9,8 +9,10 @@ from grader.worker.loading.module import Module, Project
 from grader.worker.loading.statements import Statement
 from grader.worker.messages import Wanted
 
+OLD_FOLDERS = {"old", "backup"}
 REASONS = (
     "it is the one that is a function",
+    "the other is in a folder of old versions",
     "it is the one that is started",
     "it takes the right number of arguments",
     "the file is named after the function",
@@ -49,8 +51,11 @@ def choose(project: Project, exercise: str, wanted: list[Wanted]) -> dict[str, D
     def merits(found: Definition, want: Wanted) -> tuple[int, ...]:
         stem = spelling(found.module.path.name)
         importing = re.compile(rf"(?:from|import) +[\w.]*\b{re.escape(stem)}\b")
+        is_function, *rest = _merits(found.statement, want)
         return (
-            *_merits(found.statement, want),
+            is_function,
+            OLD_FOLDERS.isdisjoint(found.module.path.parent.parts),
+            *rest,
             stem == spelling(want.name),
             stem == spelling(exercise),
             any(stem in text and importing.search(text) for text in texts.values()),

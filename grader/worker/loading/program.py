@@ -20,7 +20,7 @@ from grader.worker.loading.module import Module, Project
 from grader.worker.loading.plan import Plan
 from grader.worker.loading.statements import Statement
 from grader.worker.locate import Locator
-from grader.worker.messages import MAX_TEXT, Found, Load, Loaded, Problem, Running
+from grader.worker.messages import MAX_TEXT, Found, Load, Loaded, Problem, Running, Wanted
 
 
 class Program:
@@ -135,7 +135,7 @@ class Program:
             loops=statement.uses.loops,
             idle=not statement.uses.computes,
             choice=definition.choice[:MAX_TEXT],
-            rivals=[choose.Wanted(d.name, 0, d.module.file) for d in definition.rivals[:5]],
+            rivals=[Wanted(d.name, 0, d.module.file) for d in definition.rivals[:5]],
         )
 
     def _reached(self, function: object) -> Iterator[object]:

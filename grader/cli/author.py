@@ -1,4 +1,4 @@
-"""The commands that an instructor types."""
+"""The commands that write, check and publish exercises."""
 
 import sys
 from pathlib import Path
@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from grader.cli.output import echo
+from grader.cli.output import FOLDER, echo
 from grader.errors import ExerciseError, UsageError
 
 if TYPE_CHECKING:
@@ -54,16 +54,16 @@ def stubs(names: tuple[str, ...]) -> None:
 @click.option("--mutants/--no-mutants", default=True, help="Look for holes in the cases.")
 def check(names: tuple[str, ...], seeds: int, mutants: bool) -> None:
     """Prove that exercises are sound."""
-    from concurrent.futures import ProcessPoolExecutor
     from functools import partial
 
     from grader.check.exercise import check
     from grader.report.text import wrap
+    from grader.runner import pool
 
     course, chosen = _authored(names)
     sound = True
-    with ProcessPoolExecutor() as pool:
-        for found in pool.map(partial(check, course, seeds=seeds, mutate=mutants), chosen):
+    with pool.local() as (executor, _):
+        for found in executor.map(partial(check, course, seeds=seeds, mutate=mutants), chosen):
             sound &= not found.problems
             if found.problems:
                 echo(f"{found.name}: {click.style('not sound', fg='red')}")
@@ -83,4 +83,49 @@ def check(names: tuple[str, ...], seeds: int, mutants: bool) -> None:
     sys.exit(0 if sound else ExerciseError.exit_code)
 
 
-COMMANDS = (stubs, check)
+@click.command()
+@click.argument("name")
+@click.pass_context
+def new(context: click.Context, name: str) -> None:
+    """Start an exercise from a small one that works."""
+    from grader import course as courses
+    from grader.publish.scaffold import scaffold
+
+    here = Path.cwd()
+    nearest = courses.nearest(here)
+    root = nearest.root if nearest else here
+    group = context.find_root().command
+    assert isinstance(group, click.Group)
+    for file in scaffold(root, name, list(group.commands)):
+        echo(f"Wrote {file}")
+    echo(f"Next: edit solutions/{name}, then run `grade stubs {name}` and `grade check {name}`.")
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=FOLDER)
+def release(folder: Path) -> None:
+    """Write the students' repository, with no solutions."""
+    from grader.publish.release import release
+
+    course, names = _authored(())
+    release(course, folder)
+    echo(f"Released {', '.join(names)} to {folder}.")
+
+
+@click.command()
+@click.argument("name", metavar="EXERCISE")
+@click.option(
+    "--out",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="[default: EXERCISE-autograder.zip]",
+)
+def gradescope(name: str, out: Path | None) -> None:
+    """Build the autograder zip for Gradescope."""
+    from grader.publish.gradescope import autograder
+
+    out = out or Path(f"{name}-autograder.zip")
+    out.write_bytes(autograder(_authored((name,))[0], name))
+    echo(f"Wrote {out}. It holds the solution: upload it to Gradescope, and share it with nobody.")
+
+
+COMMANDS = (new, stubs, check, release, gradescope)

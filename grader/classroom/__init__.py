@@ -1,0 +1,1 @@
+"""`grade class`: roster -> batches -> store -> grades.csv, feedback, overview and gradebook."""

@@ -1,0 +1,31 @@
+"""The little that the sheet, the overview and the gradebook need to know of each student."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from grader.classroom.roster import Entry
+from grader.report.model import Report
+
+
+class Mark(NamedTuple):
+    score: float
+    status: str
+    mistake: str | None
+    answers: str
+
+
+class Row(NamedTuple):
+    entry: Entry
+    score: float | None  # None while it needs attention, so that it cannot pass for a grade
+    note: str
+    marks: list[Mark]  # for each part
+    path: Path | None
+
+
+def row(entry: Entry, report: Report, path: Path | None) -> Row:
+    marks = [Mark(part.score, part.status, part.mistake, part.answers) for part in report.parts]
+    if reasons := list(filter(None, [entry.doubt, *report.attention])):
+        so_far = [f"As it stands it scores {report.score:g}."] if report.score else []
+        return Row(entry, None, " ".join(reasons + so_far), marks, path)
+    untouched = all(mark.status == "not-started" for mark in marks)
+    return Row(entry, report.score, "Not started." if untouched else "", marks, path)

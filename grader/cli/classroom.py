@@ -1,0 +1,125 @@
+"""The commands that grade other people's work: a class, and a pull request."""
+
+import os
+import sys
+from pathlib import Path
+
+import click
+
+from grader.cli.output import FOLDER, SEED, echo, publish
+
+MAX_LISTED = 20
+MAX_SUMMARY = 2**20  # GitHub's limit for a step
+
+
+@click.command("class")
+@click.argument("name", metavar="EXERCISE")
+@click.argument("source", type=click.Path(exists=True, path_type=Path))
+@click.option(
+    "--out",
+    type=FOLDER,
+    metavar="DIR",
+    required=True,
+    help="For the results. Use it again to resume.",
+)
+@click.option(
+    "--gradebook",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A CSV from Canvas or Moodle, to fill in as DIR/gradebook.csv.",
+)
+@click.option("--column", metavar="TITLE", help="The gradebook's column, if it is not clear.")
+@click.option("--seed", type=SEED, metavar="N", help="[default: a fresh one, kept in DIR]")
+@click.option("--jobs", type=click.IntRange(1), metavar="N", help="[default: one for each core]")
+@click.option("--scheduler", metavar="ADDRESS", help="Send the work to a Dask cluster.")
+@click.option("--no-sandbox", is_flag=True, help="Go on where student code cannot be confined.")
+def grade_class(
+    name: str,
+    source: Path,
+    out: Path,
+    gradebook: Path | None,
+    column: str | None,
+    seed: int | None,
+    jobs: int | None,
+    scheduler: str | None,
+    no_sandbox: bool,
+) -> None:
+    """Grade a folder of submissions, or a Canvas or Moodle download."""
+    from grader import course as courses
+    from grader.api import libraries_of
+    from grader.classroom import batch, roster
+    from grader.classroom.gradebook import Gradebook
+    from grader.classroom.outputs import Outputs
+    from grader.classroom.run import Run
+    from grader.classroom.store import Store
+    from grader.errors import GradeError, UsageError
+    from grader.key.find import key_for, with_solution
+    from grader.report.text import wrap
+    from grader.runner import pool
+
+    course = courses.find()
+    if not with_solution(course, name):
+        raise UsageError("A class is graded on a fresh seed, which needs the course's solutions.")
+    if source.resolve().is_relative_to(out.resolve()):
+        raise UsageError("--out must not be the folder that holds the submissions.")
+    book = Gradebook(gradebook, name, column) if gradebook else None
+    secrets = tuple(path.resolve() for path in (course.root, source, out))
+    site = batch.Site(secrets, tuple(libraries_of(course, name)), must_confine=not no_sandbox)
+
+    with pool.cluster(scheduler) if scheduler else pool.local(jobs) as (executor, width):
+        warming = [executor.submit(batch.prepare, site) for _ in range(width)]
+        entries = roster.read(source, filter(None, (out, gradebook)))
+        with Store(out) as store:
+            key = key_for(course, name, store.seed_for(name, seed))
+            for future in warming:
+                future.result()
+            label = f"Grading {len(entries)} submissions"
+            with click.progressbar(length=len(entries), label=label, file=sys.stderr) as bar:
+                run = Run(key, store, out, bar.update)
+                run.grade(entries, site, executor, width)
+            outputs = Outputs(run, entries, book)
+
+    waiting = [f"{row.entry.student}: {row.note}" for row in outputs.rows if row.score is None]
+    kept = f" ({len(entries) - run.graded} unchanged)" if run.graded < len(entries) else ""
+    echo(f"Graded {len(entries) - len(waiting)} of {len(entries)} on seed {key.seed}{kept}.")
+    for heading, lines in (
+        ("Needs attention", waiting),
+        ("Not in the gradebook", outputs.left_out),
+    ):
+        if lines:
+            echo(click.style(f"{heading}: {len(lines)}", fg="yellow"))
+            more = [f"... and {len(lines) - MAX_LISTED} more"] * (len(lines) > MAX_LISTED)
+            for line in lines[:MAX_LISTED] + more:
+                echo("\n".join(wrap(line, "  ", "    ")))
+    for line in (
+        *outputs.remarks,
+        *(f"Wrote {path}" for path in (*outputs.files, out / "feedback")),
+    ):
+        echo(line)
+    sys.exit(GradeError.exit_code if run.faults else int(bool(waiting or outputs.left_out)))
+
+
+@click.command()
+@click.option("--base", required=True, metavar="COMMIT", help="The commit that is trusted.")
+@click.option(
+    "--min-score", type=float, metavar="POINTS", help="Pass at this score, not at full marks."
+)
+@click.option("--junit", type=FOLDER, metavar="DIR", help="Write EXERCISE.xml files here.")
+def ci(base: str, min_score: float | None, junit: Path | None) -> None:
+    """Grade the exercises that a pull request touched."""
+    from grader.pull_request import grade_changes
+    from grader.report.pages import markdown
+
+    reports = list(grade_changes(base))
+    for report in reports:
+        files = [("junit", junit / f"{report.exercise}.xml")] if junit else []
+        publish(report, "github" if os.environ.get("GITHUB_ACTIONS") else "text", files)
+    nothing = "No exercise was changed, so there is nothing to grade."
+    if not reports:
+        echo(nothing)
+    if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
+        with Path(summary).open("ab") as file:
+            file.write(("\n".join(map(markdown, reports)) or nothing).encode()[:MAX_SUMMARY])
+    sys.exit(0 if all(report.reaches(min_score) for report in reports) else 1)
+
+
+COMMANDS = (grade_class, ci)

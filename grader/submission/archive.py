@@ -1,0 +1,68 @@
+"""Zip files. They are read in memory and never extracted, so they cannot write anywhere."""
+
+import io
+import stat
+import unicodedata
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import IO
+
+from grader.errors import SubmissionError
+from grader.submission.files import MAX_BYTES, MAX_ENTRIES, Member, is_ignored
+from grader.submission.folder import link_error
+
+MAX_DEPTH = 3  # of zips in zips, within one submission
+MAX_PATH = 1000
+
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, OSError)
+
+
+def members(source: Path | IO[bytes], name: str) -> list[Member]:
+    try:
+        try:  # macOS writes UTF-8 names without saying so
+            archive = zipfile.ZipFile(source, metadata_encoding="utf-8")
+        except UnicodeDecodeError:
+            archive = zipfile.ZipFile(source)
+    except _DAMAGE as error:
+        raise SubmissionError(f"{name} is not a whole zip file ({error}).") from None
+    found = []
+    for info in archive.infolist():
+        path = unicodedata.normalize("NFC", info.filename.replace("\\", "/")).removeprefix("./")
+        if not any(is_ignored(part) and part != ".." for part in path.split("/")):
+            found.append(Member(path, info.file_size, partial(_read, archive, info, path)))
+    return found
+
+
+def _read(archive: zipfile.ZipFile, info: zipfile.ZipInfo, path: str) -> bytes:
+    if {"", ".."} & set(path.split("/")) or len(path) > MAX_PATH:
+        raise SubmissionError(f"The path {path[:100]} in the zip is too long, or leads outside it.")
+    if stat.S_ISLNK(info.external_attr >> 16):
+        raise link_error(path)
+    if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # those are unbounded
+        raise SubmissionError(f"{path} is compressed in an unusual way. Zip it again.")
+    try:
+        with archive.open(info) as file:
+            return file.read(info.file_size + 1)
+    except _DAMAGE as error:
+        reason = "it needs a password" if info.flag_bits & 1 else error
+        raise SubmissionError(f"{path} cannot be unzipped: {reason}.") from None
+
+
+def unpacked(outer: Iterable[Member]) -> Iterator[Member]:
+    """The same files, with each zip among them replaced by a folder of its contents."""
+    pending, count, size = [(member, 0) for member in outer], 0, 0
+    for member, depth in pending:
+        if (count := count + 1) > MAX_ENTRIES:
+            raise SubmissionError(f"The submission holds more than {MAX_ENTRIES:,} files.")
+        if not member.name.lower().endswith(".zip"):
+            yield from [] if member.name.endswith("/") else [member]
+        elif depth == MAX_DEPTH:
+            raise SubmissionError(f"{member.name} is in zips more than {MAX_DEPTH} deep.")
+        elif (size := size + member.size) > MAX_BYTES:
+            raise SubmissionError(f"The zips are larger than the limit of {MAX_BYTES >> 20} MB.")
+        else:
+            for inner in members(io.BytesIO(member.read()), member.name):
+                pending.append((inner._replace(name=f"{member.name[:-4]}/{inner.name}"), depth + 1))
