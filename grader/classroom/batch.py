@@ -6,9 +6,8 @@ import threading
 from pathlib import Path
 from typing import NamedTuple
 
-import msgspec
-
 from grader import plain
+from grader.classroom import store
 from grader.course import bundled
 from grader.errors import SubmissionError, UsageError
 from grader.grading import grade_files, ungraded
@@ -31,7 +30,7 @@ class Site(NamedTuple):
 
 class Task(NamedTuple):
     student: str
-    files: Files | SubmissionError
+    files: Files | str  # or why they cannot be read
 
 
 class Result(NamedTuple):
@@ -70,8 +69,8 @@ def grade(site: Site, packed_key: bytes, tasks: list[Task]) -> list[Result]:
 
 def _grade(site: Site, key: Key, task: Task) -> Result:
     def read() -> Files:
-        if isinstance(task.files, SubmissionError):
-            raise task.files
+        if isinstance(task.files, str):
+            raise SubmissionError(task.files)
         return task.files
 
     prepare(site)
@@ -81,4 +80,4 @@ def _grade(site: Site, key: Key, task: Task) -> Result:
         reason = f"A fault of the grader or the exercise: {type(error).__name__}: {error}"
         report, fault, _local.site = ungraded(key, key.parts, reason), True, None
     settled = not fault and all(part.mistake != "missing-package" for part in report.parts)
-    return Result(msgspec.json.encode(report), pages.html(report, task.student), settled, fault)
+    return Result(store.pack(report), pages.html(report, task.student), settled, fault)

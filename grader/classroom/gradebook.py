@@ -1,122 +1,136 @@
-"""Fills in one column of a CSV from Canvas or Moodle. Every other byte stays as it was."""
+"""Fills in one column of a CSV from Canvas or Moodle."""
 
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from pathlib import Path
+from typing import NamedTuple
 
+from grader.classroom.cells import Line, Table
+from grader.classroom.roster import Entry
 from grader.classroom.rows import Row
 from grader.errors import UsageError
 
-MAX_BYTES = 50 * 2**20
-_NUMBER = re.compile(r"\d+([.,]\d+)?")
+_NUMBER = re.compile(r"\d+(\.\d+|,(?!\d{3}$)\d+)?")  # 1,000 could be either
+_TOTAL = re.compile(r"(Current|Final) (Score|Points|Grade)")
+_EXEMPT = ("EX", "N/A")  # in Canvas: excused, and not assigned
+
+
+class Filled(NamedTuple):
+    data: bytes
+    left_out: list[str]  # why, for each graded student who is not in it
+    remarks: list[str]
 
 
 class Gradebook:
-    def __init__(self, path: Path, exercise: str, title: str | None) -> None:
-        if path.stat().st_size > MAX_BYTES:
-            raise UsageError(f"{path} is larger than the limit of {MAX_BYTES >> 20} MB.")
-        self._path = path
-        text = path.read_bytes().decode(errors="surrogateescape")
-        self._mark, text = ("\ufeff", text[1:]) if text.startswith("\ufeff") else ("", text)
-        delimiter = max(",;\t", key=text.lstrip().partition("\n")[0].count)
-        # The csv module forgets how each cell was quoted, so it could not write the file back.
-        cell = rf'("(?:[^"]|"")*+"|[^{delimiter}\r\n]*)({delimiter}|\r\n|\r|\n|\Z)'
-        self._raw: list[list[list[str]]] = [[]]
-        for content, end in re.findall(cell, text):
-            self._raw[-1].append([content, end])
-            if end != delimiter:
-                self._raw.append([])
-        rows = [(raw, [_value(content) for content, _ in raw]) for raw in self._raw]
-        rows = [(raw, values) for raw, values in rows if any(values)]
-        self._header = rows[0][1] if rows else []
-        self._rows = [(raw, values) for raw, values in rows[1:] if len(values) > 2]
-        self._comma = False
-
-        if len(self._header) > 2 and "Student" in self._header[0] and "ID" in self._header[1]:
-            self._system, self._id = "canvas", 1
+    def __init__(self, path: Path, exercise: str, title: str | None = None) -> None:
+        self._path, self._table = path, Table(path)
+        self._header, self._lines = self._table.header, self._table.lines
+        if self._header[:2] == ["Student", "ID"] or self._header[1:3] == ["FirstName", "ID"]:
+            self._system, self._id = "Canvas", self._header.index("ID")
             self._column = self._titled(title) if title else self._canvas_column(exercise)
-            possible = [v for _, v in self._rows if "Points Possible" in v[0]]
-            self._points = self._number(
-                "".join(v[self._column] for v in possible if len(v) > self._column)
-            )
-        elif self._rows and all(re.fullmatch(r"\D+\d+", v[0]) for _, v in self._rows):
-            self._system, self._id = "moodle", 0
-            self._column = self._titled(title) if title else self._moodle_column()
-            self._points = self._number("".join(self._rows[0][1][self._column + 1 :][:1]))
+            possible = [line for line in self._lines if line[0].casefold() == "points possible"]
+            points = {line[self._column] for line in possible}
+            self._names = self._header.index("Section") if "Section" in self._header else 2
+        elif self._lines and all(re.fullmatch(r"\D+\d+", line[0]) for line in self._lines):
+            self._system, self._id = "Moodle", 0
+            self._column = self._names = self._titled(title) if title else self._moodle_column()
+            points = {line[self._column + 1] for line in self._lines}
         else:
             raise UsageError(
                 f"{path} is neither a Canvas gradebook (first row `Student,ID,...`) nor a Moodle "
-                "grading worksheet (`Identifier,...`). Use the UTF-8 CSV as you downloaded it."
+                "grading worksheet (`Identifier,...`, then a row for each participant). "
+                "Use the CSV as you downloaded it."
             )
+        if len(points) > 1 or not all(map(_NUMBER.fullmatch, points)):
+            raise UsageError(
+                f"{path} gives the maximum for {self._header[self._column]!r} as "
+                f"{' and '.join(map(repr, sorted(points)[:2]))}, not as one plain number."
+            )
+        self._points = "".join(points)
 
     def _titled(self, title: str) -> int:
         found = [n for n, name in enumerate(self._header) if title in (name, _title(name))]
-        if len(found) != 1:
-            raise self._which(f"has no single column {title!r}")
-        return found[0]
+        return self._only(found, f"called {title!r}")
 
     def _canvas_column(self, exercise: str) -> int:
-        name = re.compile(rf"(?i)(?<![a-z0-9]){re.escape(exercise)}(?![a-z0-9])")
-        totals = re.compile(r"(Current|Final) (Score|Points|Grade)")
-        found = [n for n, h in enumerate(self._header) if name.search(h) and not totals.search(h)]
-        if len(found) != 1:
-            raise self._which(f"has no single column for {exercise}")
-        return found[0]
+        name = re.compile(rf"(?i)(?<![a-z0-9]){re.escape(exercise)}(?![a-z0-9]|\.\d)")
+        found = [n for n, h in enumerate(self._header) if name.search(h) and not _TOTAL.search(h)]
+        return self._only(found, f"for {exercise}")
 
     def _moodle_column(self) -> int:
         """Headers are translated, but the grade stands just before the maximum grade."""
         if "Grade" in self._header:
-            return self._header.index("Grade")
-        columns = zip(*(values for _, values in self._rows), strict=False)
-        for n, cells in enumerate(columns):
-            if len(set(cells)) == 1 and re.fullmatch(r"\d+[.,]\d+", cells[0]):
-                following = self._rows[0][1][n + 1 :][:1]
-                if not _NUMBER.fullmatch("".join(following)):
-                    return n - 1
-        raise self._which("has no column that is clearly the grade")
+            return self._titled("Grade")
+        columns = [{line[n] for line in self._lines} for n in range(len(self._header))]
+        fixed = [len(c) == 1 and re.fullmatch(r"\d+[.,]\d+", min(c)) for c in columns]
+        return self._only([n - 1 for n in range(len(fixed)) if fixed[n]][-1:], "for the grade")
 
-    def _which(self, problem: str) -> UsageError:
-        choices = ", ".join(map(_title, self._header[2:]))
-        return UsageError(f"{self._path} {problem}. Name one with --column: {choices}.")
+    def _only(self, columns: list[int], wanted: str) -> int:
+        if len(columns) == 1:
+            return columns[0]
+        titles = [self._header[n] for n in columns] or self._header[2:]
+        raise UsageError(
+            f"{self._path} has {'several columns' if columns else 'no column'} {wanted}. Name one "
+            f"with --column: {', '.join(repr(t) for t in titles if not _TOTAL.search(t))}."
+        )
 
-    def _number(self, cell: str) -> float | None:
-        self._comma = "," in cell
-        return float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else None
-
-    def filled(self, rows: list[Row], full: float) -> tuple[bytes, list[str]]:
-        """The file with the grades in it, and a remark for each graded student who is not."""
-        by_id, by_name = defaultdict(list), defaultdict(list)
-        for n, (_, values) in enumerate(self._rows):
-            by_id[re.sub(r"\D", "", values[self._id])].append(n)
-            for name in {name.casefold() for v in values[:5] for name in (v, v.partition("@")[0])}:
-                by_name[name].append(n)
-
-        def lines(row: Row) -> list[int]:
-            if lms := row.entry.lms:
-                return by_id[lms.id] if lms.system == self._system else []
-            return by_name[row.entry.student.casefold()]
-
-        claims, left_out = Counter(n for row in rows for n in lines(row)), []
-        for row in rows:
+    def fill(self, rows: list[Row], full: float) -> Filled:
+        matches = self._matches([row.entry for row in rows])
+        claims = Counter(line for lines in matches for line in lines)
+        scale = float(self._points.replace(",", ".") or 0) / full if full else 0
+        left_out, remarks, replaced = [], [], 0
+        for row, lines in zip(rows, matches, strict=True):
+            student = row.entry.student
             if row.score is None:
                 continue
-            if len(found := lines(row)) != 1 or claims[found[0]] > 1:
-                left_out.append(f"{row.entry.student} matches no single row of the gradebook.")
-                continue
-            raw, values = self._rows[found[0]]
-            if len(values) <= self._column:
-                left_out.append(f"The gradebook's row for {row.entry.student} is too short.")
-            elif values[self._column].upper() != "EX":  # excused
-                score = row.score * (self._points / full if self._points and full else 1)
-                cell = f"{round(score, 2):g}".replace(".", "," if self._comma else ".")
-                quoted = "," in cell or raw[self._column][0].startswith('"')
-                raw[self._column][0] = f'"{cell}"' if quoted else cell
-        text = "".join(content + end for raw in self._raw for content, end in raw)
-        return (self._mark + text).encode(errors="surrogateescape"), left_out
+            if len(lines) != 1:
+                left_out.append(f"{student} matches {len(lines) or 'no'} rows.")
+            elif claims[line := lines[0]] > 1:
+                left_out.append(f"{student} matches the same row as another submission.")
+            elif len(line.cells) != len(self._header):
+                left_out.append(f"The row of {student} has more or fewer cells than the header.")
+            elif (old := line[self._column]).upper() in _EXEMPT:
+                remarks.append(f"{student} is marked {old} in the gradebook, and stays so.")
+            else:
+                new = round(row.score * (scale or 1), 2)
+                if not (_NUMBER.fullmatch(old) and float(old.replace(",", ".")) == new):
+                    replaced += bool(old)
+                    line[self._column] = f"{new:g}".replace(".", self._decimal_mark())
+        if replaced:
+            remarks.append(f"Earlier grades that gradebook.csv replaces: {replaced}.")
+        return Filled(self._table.encode(), left_out, remarks)
+
+    def _decimal_mark(self) -> str:
+        continental = self._table.delimiter == ";" and "." not in self._points
+        return "," if continental or "," in self._points else "."
+
+    def _matches(self, entries: list[Entry]) -> list[list[Line]]:
+        """For each entry, the lines that may be its student's."""
+        by_id, by_name = defaultdict(list), defaultdict(list)
+        for line in self._lines:
+            by_id[re.sub(r"^\D+", "", line[self._id])].append(line)
+            names = [line[n] for n in range(self._names)]
+            names += [name.partition("@")[0] for name in names] + [" ".join(names[: self._id])]
+            for words in set(map(_words, names)) - {()}:
+                by_name[words].append(line)
+
+        def lines(entry: Entry) -> list[Line]:
+            if not (upload := entry.upload):
+                return by_name[_words(entry.student)]
+            found = by_id[upload.id] if upload.system == self._system else []
+            if self._system == "Canvas":
+                return found
+            # The number in a Moodle team's folder may be some other participant's.
+            name = {word for word in _words(upload.student) if not word.isdigit()}
+            return [line for line in found if name.intersection(_words(f"{line[0]} {line[1]}"))]
+
+        return [lines(entry) for entry in entries]
 
 
-def _value(content: str) -> str:
-    return (content[1:-1].replace('""', '"') if content.startswith('"') else content).strip()
+def _words(name: str) -> tuple[str, ...]:
+    """The same for `Lee, Ann` and `ann_lee`."""
+    return tuple(sorted(re.findall(r"[^\s,._'-]+", unicodedata.normalize("NFC", name).casefold())))
 
 
 def _title(header: str) -> str:

@@ -5,15 +5,13 @@ from typing import NamedTuple
 
 from grader.submission.files import Member
 
-_MOODLE = re.compile(r"(?P<name>.+)_(?P<id>\d+)_assignsubmission_(?:file|onlinetext)_?(?P<file>.*)")
-_ANONYMOUS = re.compile(
-    r"(?P<late>LATE_)?(?P<name>anon)_(?P<id>[A-Za-z0-9]+)_(?:(?P<upload>\d+)_|(?=(text|link)\.html))"
-    r"(?P<file>.+)"
-)
+_UPLOAD = r"(?:(?P<upload>[1-9]\d{0,18})_(?!assignsubmission_)|(?=(?:text|link)\.html))(?P<file>.+)"
+_ANONYMOUS = re.compile(rf"(?P<late>LATE_)?(?P<name>anon)_(?P<id>[A-Za-z0-9]+)_{_UPLOAD}")
+# Canvas keeps combining marks in a name, as in Hindi or Thai, and `\w` would not match them.
 _CANVAS = re.compile(
-    r"(?P<name>[^\WA-Z]*?)_(?P<late>LATE_)?(?P<id>[1-9]\d*)_"
-    r"(?:(?P<upload>[1-9]\d*)_|(?=(text|link)\.html))(?P<file>.+)"
+    rf"(?P<name>[a-z0-9_\x80-\U0010ffff]*?)_(?P<late>LATE_)?(?P<id>[1-9]\d*)_{_UPLOAD}"
 )
+_MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)")
 
 
 class Name(NamedTuple):
@@ -26,11 +24,11 @@ class Name(NamedTuple):
 
 
 def parse(name: str) -> Name | None:
-    if match := _MOODLE.fullmatch(name):
-        return Name("moodle", match["name"], match["id"], False, 0, match["file"])
     if match := _ANONYMOUS.fullmatch(name) or _CANVAS.fullmatch(name):
-        late, upload = bool(match["late"]), int((match["upload"] or "0")[-18:])
-        return Name("canvas", match["name"], match["id"], late, upload, match["file"])
+        late, upload = bool(match["late"]), int(match["upload"] or 0)
+        return Name("Canvas", match["name"], match["id"], late, upload, match["file"])
+    if match := _MOODLE.fullmatch(name):
+        return Name("Moodle", match["name"], match["id"], False, 0, match["file"])
     return None
 
 
@@ -41,10 +39,8 @@ def without_upload_suffixes(uploads: list[Member]) -> list[Member]:
     """
     taken: set[str] = set()
     renamed: list[Member] = []
-    for member in reversed(uploads):
+    for n, member in enumerate(reversed(uploads)):
         name = re.sub(r"(?<=.)-\d{1,2}(?=\.\w+$)", "", member.name)
-        renamed.append(
-            member._replace(name=f"old/{len(renamed)}/{name}" if name in taken else name)
-        )
+        renamed.append(member._replace(name=f"old/{n}/{name}" if name in taken else name))
         taken.add(name)
     return renamed

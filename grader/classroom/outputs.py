@@ -12,24 +12,26 @@ from grader.classroom.run import Run
 
 class Outputs:
     def __init__(self, run: Run, entries: list[Entry], gradebook: Gradebook | None) -> None:
-        self._run, store, key = run, run.store, run.key
-        self.rows = [rows.row(e, store.report(e.id), run.paths.get(e.id)) for e in entries]
+        self._store = store = run.store
+        self.rows = [rows.row(entry, store.report(entry.id)) for entry in entries]
         self.remarks: list[str] = []
         self.left_out: list[str] = []
         self.files: list[Path] = []
-        self._write("grades.csv", sheet.render(self.rows, key))
-        page = overview.render(self.rows, key, store.fact("fingerprint"), store.report)
+        self._write("grades.csv", sheet.render(self.rows, run.key, run.fingerprint))
+        page = overview.render(self.rows, run.key, run.fingerprint, store.report)
         self._write("overview.html", page.encode())
         if gradebook:
-            data, self.left_out = gradebook.filled(self.rows, sum(p.points for p in key.parts))
-            self._write("gradebook.csv", data)
+            filled = gradebook.fill(self.rows, sum(part.points for part in run.key.parts))
+            self.left_out = filled.left_out
+            self.remarks += filled.remarks
+            self._write("gradebook.csv", filled.data)
+        elif store.fact("gradebook.csv") and (store.out / "gradebook.csv").exists():
+            self.remarks.append("gradebook.csv is from an earlier run. --gradebook renews it.")
         if gone := len(store.digests()) - len(entries):
-            self.remarks.append(
-                f"{gone} graded earlier are not in this source, and are not listed."
-            )
+            self.remarks.append(f"Graded earlier, but not in this source and not listed: {gone}.")
 
     def _write(self, name: str, data: bytes) -> None:
-        path, store = self._run.out / name, self._run.store
+        path, store = self._store.out / name, self._store
         old = path.read_bytes() if path.exists() else data
         if old != data and _digest(old) != store.fact(name):
             copies = (path.with_stem(f"{path.stem}-edited-{n}") for n in itertools.count(1))

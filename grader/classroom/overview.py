@@ -19,7 +19,7 @@ class Group(NamedTuple):
     rows: list[Row]
 
 
-def render(rows: list[Row], key: Key, fingerprint: object, report: Callable[[str], Report]) -> str:
+def render(rows: list[Row], key: Key, fingerprint: str, report: Callable[[str], Report]) -> str:
     graded = [row for row in rows if row.score is not None]
     scores = [row.score or 0 for row in graded]
     full = sum(part.points for part in key.parts)

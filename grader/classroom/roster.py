@@ -1,139 +1,92 @@
 """Who handed in what. Everything at the top of the source belongs to exactly one entry."""
 
-import hashlib
+import contextlib
+import itertools
 import re
-import unicodedata
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
-from functools import partial
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from grader.classroom import lms
+from grader.classroom import lms, source
 from grader.errors import SubmissionError, UsageError
-from grader.submission import archive, folder
-from grader.submission.files import Files, Member, collect, is_ignored, printable
-
-MAX_ZIP_ENTRIES = 500_000
-
-
-@dataclass
-class Item:
-    """A file or a folder at the top of the source."""
-
-    name: str
-    is_folder: bool
-    members: Callable[[], list[Member]]  # named from inside the folder
-    path: Path | None = None
+from grader.submission import archive
+from grader.submission.files import Files, collect
 
 
 @dataclass
 class Entry:
-    id: str  # stays the same in a later download
+    id: str  # unique, and safe as a file name
     student: str
-    lms: lms.Name | None = None
-    late: bool = False
+    upload: lms.Name | None  # the last one, in a download
+    items: list[source.Item]
     doubt: str = ""
-    slug: str = ""  # for file names
-    items: list[Item] = field(default_factory=list)
 
-    def read(self) -> tuple[Files, Path | None]:
-        """The files, and a path at which `grade` finds the same ones, if there is one."""
+    @property
+    def late(self) -> bool:
+        return bool(self.upload and self.upload.late)
+
+    def read(self) -> Files:
         members = []
         for item in self.items:
-            own = lms.parse(item.name) if self.lms else None
-            renamed = own and own.file and not item.is_folder
-            members += [m._replace(name=own.file) if own and renamed else m for m in item.members()]
-        if self.lms and self.lms.system == "canvas":
+            name = lms.parse(item.name) if self.upload and not item.is_folder else None
+            members += [m._replace(name=name.file) if name else m for m in item.members()]
+        if self.upload and self.upload.system == "Canvas":
             members = lms.without_upload_suffixes(members)
-        as_it_is = not self.lms and not any(m.name.lower().endswith(".zip") for m in members)
-        return collect(archive.unpacked(members)), self.items[0].path if as_it_is else None
+        if not (members := list(archive.unpacked(members))):
+            raise SubmissionError("There are no files, or only hidden ones and checkpoints.")
+        return collect(members)
 
 
-def read(source: Path, ours: Iterable[Path]) -> list[Entry]:
+def read(path: Path, ours: Iterable[Path] = ()) -> list[Entry]:
     """`ours` are paths that may lie in the source and are nobody's submission."""
-    items = _in_folder(source, {p.resolve() for p in ours}) if source.is_dir() else _in_zip(source)
-    if not items:
-        raise UsageError(f"{source} holds no submissions.")
-    names = [lms.parse(item.name) for item in items]
-    is_download = 2 * sum(map(bool, names)) >= len(names)
-    entries: dict[str, Entry] = {}
-    for item, name in sorted(
-        zip(items, names, strict=True), key=lambda p: p[1].upload if p[1] else 0
-    ):
-        if name and (is_download or name.system == "moodle"):
+    named = [(lms.parse(item.name), item) for item in source.items(path, ours)]
+    if not named:
+        raise UsageError(f"{path} holds no submissions.")
+    is_download = 2 * sum(bool(name) for name, _ in named) >= len(named)
+    entries: dict[str | int, Entry] = {}
+    for n, (name, item) in enumerate(sorted(named, key=lambda p: p[0].upload if p[0] else 0)):
+        if name and (is_download or name.system == "Moodle"):
             id = f"{name.student}_{name.id}"
-            entry = entries.setdefault(f"/{id}", Entry(id, name.student, name))
-            entry.late |= name.late
+            entry = entries.setdefault(id, Entry(id, name.student or name.id, name, []))
+            entry.upload = name
+            entry.items.append(item)
         else:
             student = item.name if item.is_folder else PurePosixPath(item.name).stem
-            entry = entries[item.name] = Entry(item.name, student)
-        entry.items.append(item)
-    return _told_apart(sorted(entries.values(), key=lambda entry: entry.id.casefold()))
+            entries[n] = Entry(student, student, None, [item])
+    roster = sorted(entries.values(), key=lambda entry: (entry.id.casefold(), entry.items[0].name))
+    if len({entry.student for entry in roster}) == 1:
+        for entry in roster:
+            _doubt_if_several(entry)
+    _tell_apart(roster)
+    return roster
 
 
-def _told_apart(entries: list[Entry]) -> list[Entry]:
+def _doubt_if_several(entry: Entry) -> None:
+    """A class with one name may be a wrapping folder, or files that only look like Canvas's."""
+    with contextlib.suppress(SubmissionError):
+        first: dict[str, str] = {}
+        for file, data in entry.read().items():
+            for function in re.findall(r"def (\w+)\(", data.decode(errors="replace")):
+                if not file.startswith("old/") and first.setdefault(function, file) != file:
+                    entry.doubt = (
+                        f"This may be several students' work: {first[function]} and {file} both "
+                        f"define {function}. Put each student's file or folder directly in SOURCE, "
+                        "under their own name."
+                    )
+                    return
+
+
+def _tell_apart(entries: list[Entry]) -> None:
     namesakes = Counter(entry.student for entry in entries)
+    taken: set[str] = set()
     for entry in entries:
-        if namesakes[entry.student] > 1 and entry.lms:
-            entry.student = f"{entry.student} ({entry.lms.id})"
+        if namesakes[entry.student] > 1 and entry.upload:
+            entry.student = f"{entry.student} ({entry.upload.id})"
         elif namesakes[entry.student] > 1:
-            entry.doubt = f"There are several submissions called {entry.student}."
-            entry.student = entry.id
-        entry.slug = re.sub(r"[^\w-]+", "_", entry.student).strip("_")[:50]
-    slugs = Counter(entry.slug.casefold() for entry in entries)
-    for entry in entries:
-        if slugs[entry.slug.casefold()] > 1 or not entry.slug:
-            entry.slug += f"-{hashlib.sha256(entry.id.encode()).hexdigest()[:8]}"
-    return entries
-
-
-def _in_folder(source: Path, ours: set[Path]) -> list[Item]:
-    base = source.resolve()
-    paths = [p for p in source.iterdir() if not is_ignored(p.name) and base / p.name not in ours]
-    if len(paths) == 1 and paths[0].is_dir() and not paths[0].is_symlink():
-        inside = _in_folder(paths[0], ours)
-        if not lms.parse(paths[0].name) and _is_class(inside):
-            return inside
-    return [
-        Item(unicodedata.normalize("NFC", printable(p.name)), p.is_dir(), partial(_on_disk, p), p)
-        for p in paths
-    ]
-
-
-def _on_disk(path: Path) -> list[Member]:
-    if path.is_symlink():
-        raise folder.link_error(path.name)
-    if path.is_dir():
-        return [folder.member(file, path) for file in folder.walk(path)]
-    return [folder.member(path, path.parent)]
-
-
-def _in_zip(source: Path) -> list[Item]:
-    try:
-        members = archive.members(source, str(source))
-    except SubmissionError as error:
-        raise UsageError(f"{error} SOURCE is a folder, or a zip download.") from None
-    if len(members) > MAX_ZIP_ENTRIES:
-        raise UsageError(f"{source} holds more than the limit of {MAX_ZIP_ENTRIES:,} files.")
-    items = _grouped(members)
-    while len(items) == 1 and items[0].is_folder and not lms.parse(items[0].name):
-        if len(inside := _grouped(items[0].members())) < 2 and not _is_class(inside):
-            break
-        items = inside
-    return items
-
-
-def _grouped(members: list[Member]) -> list[Item]:
-    groups: dict[tuple[str, bool], list[Member]] = defaultdict(list)
-    for member in members:
-        top, slash, rest = member.name.partition("/")
-        inside = groups[top, bool(slash)]
-        if rest or not slash:
-            inside.append(member._replace(name=rest or top))
-    return [Item(top, is_folder, inside.copy) for (top, is_folder), inside in groups.items()]
-
-
-def _is_class(items: list[Item]) -> bool:
-    """Whether the contents of a lone folder are many students' work, rather than one's."""
-    return bool(items) and all(item.is_folder or lms.parse(item.name) for item in items)
+            entry.doubt = f"Several submissions are called {entry.student}. Keep one, or rename it."
+            entry.student = entry.items[0].name
+        stem = re.sub(r"[^\w-]+", "_", entry.id)[-60:].strip("_-") or "student"
+        ids = itertools.chain([stem], (f"{stem}-{n}" for n in itertools.count(2)))
+        entry.id = next(id for id in ids if id.casefold() not in taken)
+        taken.add(entry.id.casefold())

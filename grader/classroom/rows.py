@@ -1,6 +1,5 @@
 """The little that the sheet, the overview and the gradebook need to know of each student."""
 
-from pathlib import Path
 from typing import NamedTuple
 
 from grader.classroom.roster import Entry
@@ -19,13 +18,16 @@ class Row(NamedTuple):
     score: float | None  # None while it needs attention, so that it cannot pass for a grade
     note: str
     marks: list[Mark]  # for each part
-    path: Path | None
 
 
-def row(entry: Entry, report: Report, path: Path | None) -> Row:
+def row(entry: Entry, report: Report) -> Row:
     marks = [Mark(part.score, part.status, part.mistake, part.answers) for part in report.parts]
     if reasons := list(filter(None, [entry.doubt, *report.attention])):
         so_far = [f"As it stands it scores {report.score:g}."] if report.score else []
-        return Row(entry, None, " ".join(reasons + so_far), marks, path)
-    untouched = all(mark.status == "not-started" for mark in marks)
-    return Row(entry, report.score, "Not started." if untouched else "", marks, path)
+        return Row(entry, None, " ".join(reasons + so_far), marks)
+    return Row(entry, report.score, "" if report.score or report.passed else _why(report), marks)
+
+
+def _why(report: Report) -> str:
+    """The reason for a zero."""
+    return next((parts[0].hint or "" for parts in report.explained()), "Not started.")

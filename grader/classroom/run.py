@@ -1,10 +1,10 @@
 """Grades everyone whose work or exercise has changed, and records each result as it comes."""
 
+import contextlib
 import hashlib
 import shutil
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
-from dataclasses import dataclass, field
 from pathlib import Path
 
 import msgspec
@@ -20,25 +20,21 @@ from grader.submission import Files
 BATCH_SIZE = 10
 BATCH_BYTES = 8 * 2**20
 
-Work = list[tuple[Entry, str, batch.Task]]  # with the digest of each
+Work = list[tuple[str, str, batch.Task]]  # with the id and the digest of each
 
 
-@dataclass
 class Run:
-    key: Key
-    store: Store
-    out: Path
-    advance: Callable[[int], None]  # the progress bar
-    paths: dict[str, Path] = field(default_factory=dict)  # where each student's files can be graded
-    graded: int = 0
-    faults: int = 0
+    def __init__(self, key: Key, store: Store, advance: Callable[[int], None]) -> None:
+        """`advance` is told how many more students are done."""
+        self.key, self.store, self._advance = key, store, advance
+        self._packed = plain.pack(key)
+        digest = hashlib.sha256(__version__.encode() + self._packed).hexdigest()
+        self.fingerprint = f"{key.exercise}-{digest[:12]}"
+        self.graded = self.faults = 0
 
     def grade(self, entries: list[Entry], site: batch.Site, pool: Executor, jobs: int) -> None:
-        packed = plain.pack(self.key)
-        fingerprint = hashlib.sha256(__version__.encode() + packed).hexdigest()[:16]
-        self.store.record(fingerprint=fingerprint)
-        (self.out / "feedback").mkdir(exist_ok=True)
-        size = min(BATCH_SIZE, 1 + len(entries) // (8 * jobs))
+        self.store.record(fingerprint=self.fingerprint)
+        (self.store.out / "feedback").mkdir(exist_ok=True)
         running: dict[Future[list[batch.Result]], Work] = {}
 
         def drain(limit: int) -> None:
@@ -46,67 +42,54 @@ class Run:
                 for future in wait(running, return_when=FIRST_COMPLETED).done:
                     self._record(running.pop(future), future.result())
 
-        for work in self._batches(entries, fingerprint, size):
-            running[pool.submit(batch.grade, site, packed, [task for *_, task in work])] = work
+        for work in self._batches(entries, min(BATCH_SIZE, 1 + len(entries) // (8 * jobs))):
+            running[pool.submit(batch.grade, site, self._packed, [t for *_, t in work])] = work
             drain(2 * jobs)  # only a few batches are ever in memory
         drain(0)
 
-    def feedback(self, entry: Entry) -> Path:
-        return self.out / "feedback" / f"{entry.slug}.html"
-
-    def _batches(self, entries: list[Entry], fingerprint: str, size: int) -> Iterator[Work]:
+    def _batches(self, entries: list[Entry], size: int) -> Iterator[Work]:
         done, weight = self.store.digests(), 0
         work: Work = []
         for entry in entries:
-            files: Files | SubmissionError
+            files: Files | str
             try:
-                files, path = entry.read()
+                files = entry.read()
             except SubmissionError as error:
-                files, path = error, None
-            content = msgspec.msgpack.encode(
-                [
-                    fingerprint,
-                    entry.slug,
-                    sorted(files.items()) if isinstance(files, dict) else str(files),
-                ]
-            )
+                files = str(error)
+            task = batch.Task(entry.student, files)
+            content = msgspec.msgpack.encode([self.fingerprint, task], order="sorted")
             digest = hashlib.sha256(content).hexdigest()
-            is_done = done.get(entry.id) == digest and self.feedback(entry).exists()
-            if isinstance(files, dict):
-                self.paths[entry.id] = path or self._keep(entry, files, is_done)
-            if is_done:
-                self.advance(1)
+            if done.get(entry.id) == digest and all(map(Path.exists, self._paths(entry.id))):
+                self._advance(1)
                 continue
-            work.append((entry, digest, batch.Task(entry.student, files)))
+            work.append((entry.id, digest, task))
             if len(work) == size or (weight := weight + len(content)) > BATCH_BYTES:
                 yield work
                 work, weight = [], 0
         if work:
             yield work
 
-    def _keep(self, entry: Entry, files: Files, is_done: bool) -> Path:
-        """A copy of what came out of a download, so that its row can be reproduced."""
-        folder = self.out / "submissions" / entry.slug
-        if not (is_done and folder.exists()):
-            shutil.rmtree(folder, ignore_errors=True)
-            for name, data in files.items():
-                file = folder / name
-                try:
-                    if file.resolve().is_relative_to(folder.resolve()):
-                        file.parent.mkdir(parents=True, exist_ok=True)
-                        file.write_bytes(data)
-                except (
-                    OSError
-                ):  # a name that this file system cannot hold; it is graded all the same
-                    continue
-        return folder
+    def _paths(self, id: str) -> tuple[Path, Path]:
+        return self.store.out / "feedback" / f"{id}.html", self.store.out / "submissions" / id
 
     def _record(self, work: Work, results: list[batch.Result]) -> None:
         rows = []
-        for (entry, digest, _), result in zip(work, results, strict=True):
-            self.feedback(entry).write_text(result.feedback, "utf-8")
-            rows.append((entry.id, digest if result.settled else "", result.report))
+        for (id, digest, task), result in zip(work, results, strict=True):
+            feedback, copy = self._paths(id)
+            feedback.write_text(result.feedback, "utf-8")
+            _copy(task.files if isinstance(task.files, dict) else {}, copy)
+            rows.append((id, digest if result.settled else "", result.report))
             self.faults += result.fault
-        self.store.save(rows)
+        self.store.save(rows)  # last, so that a kill before it only means grading these again
         self.graded += len(rows)
-        self.advance(len(rows))
+        self._advance(len(rows))
+
+
+def _copy(files: Files, folder: Path) -> None:
+    """Keep the code exactly as it was graded, so that its row can be reproduced."""
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, data in files.items():
+        with contextlib.suppress(OSError):  # a name that this file system cannot hold
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(data)

@@ -2,22 +2,23 @@
 
 import csv
 import io
+import re
 
 from grader.classroom.rows import Row
 from grader.display import harmless
 from grader.key.model import Key
 
 
-def render(rows: list[Row], key: Key) -> bytes:
+def render(rows: list[Row], key: Key, fingerprint: str) -> bytes:
     sheet = io.StringIO()
     writer = csv.writer(sheet)
-    columns = ["id", "student", "score", "max_score", "status", "late"]
-    writer.writerow([*columns, *(f"part:{part.id}" for part in key.parts), "note", "seed", "path"])
+    parts = [f"part:{part.id}" for part in key.parts]
+    first = ["student", "score", "max_score", "status", "late"]
+    writer.writerow([*first, *parts, "note", "id", "seed", "fingerprint"])
     for row in rows:
         graded = row.score is not None
         writer.writerow(
             [
-                _text(row.entry.id),
                 _text(row.entry.student),
                 f"{row.score:g}" if graded else "",
                 f"{sum(part.points for part in key.parts):g}",
@@ -25,14 +26,17 @@ def render(rows: list[Row], key: Key) -> bytes:
                 "yes" if row.entry.late else "",
                 *(f"{mark.score:g}" if graded else "" for mark in row.marks),
                 _text(row.note),
+                _text(row.entry.id),
                 key.seed,
-                _text(str(row.path or "")),
+                fingerprint,
             ]
         )
     return sheet.getvalue().encode("utf-8-sig")  # Excel needs the mark to read UTF-8
 
 
 def _text(cell: str) -> str:
-    """An apostrophe stops a spreadsheet from running the cell as a formula."""
-    cell = harmless(cell)
-    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+    """An apostrophe stops a spreadsheet from running the cell as a formula.
+
+    Where semicolons or tabs separate cells, a formula could also start after one of those.
+    """
+    return re.sub(r"(^|;)(?=[\s\"]*[=+@-])", r"\1'", re.sub(r"[\t\n]", " ", harmless(cell)))

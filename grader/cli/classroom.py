@@ -59,10 +59,15 @@ def grade_class(
     course = courses.find()
     if not with_solution(course, name):
         raise UsageError("A class is graded on a fresh seed, which needs the course's solutions.")
-    if source.resolve().is_relative_to(out.resolve()):
-        raise UsageError("--out must not be the folder that holds the submissions.")
+    if column and not gradebook:
+        raise UsageError("--column needs --gradebook.")
+    if jobs and scheduler:
+        raise UsageError("--jobs is for this machine. A cluster uses all its workers' threads.")
+    inside, outside = source.resolve(), out.resolve()
+    if inside.is_relative_to(outside) or inside in outside.parent.parents:
+        raise UsageError("--out must neither hold the submissions nor lie inside one of them.")
     book = Gradebook(gradebook, name, column) if gradebook else None
-    secrets = tuple(path.resolve() for path in (course.root, source, out))
+    secrets = (course.root.resolve(), inside, outside)
     site = batch.Site(secrets, tuple(libraries_of(course, name)), must_confine=not no_sandbox)
 
     with pool.cluster(scheduler) if scheduler else pool.local(jobs) as (executor, width):
@@ -72,9 +77,8 @@ def grade_class(
             key = key_for(course, name, store.seed_for(name, seed))
             for future in warming:
                 future.result()
-            label = f"Grading {len(entries)} submissions"
-            with click.progressbar(length=len(entries), label=label, file=sys.stderr) as bar:
-                run = Run(key, store, out, bar.update)
+            with click.progressbar(entries, label="Grading", show_pos=True, file=sys.stderr) as bar:
+                run = Run(key, store, bar.update)
                 run.grade(entries, site, executor, width)
             outputs = Outputs(run, entries, book)
 
@@ -90,11 +94,10 @@ def grade_class(
             more = [f"... and {len(lines) - MAX_LISTED} more"] * (len(lines) > MAX_LISTED)
             for line in lines[:MAX_LISTED] + more:
                 echo("\n".join(wrap(line, "  ", "    ")))
-    for line in (
-        *outputs.remarks,
-        *(f"Wrote {path}" for path in (*outputs.files, out / "feedback")),
-    ):
-        echo(line)
+    for remark in outputs.remarks:
+        echo("\n".join(wrap(remark)))
+    for path in (*outputs.files, out / "feedback"):
+        echo(f"Wrote {path}")
     sys.exit(GradeError.exit_code if run.faults else int(bool(waiting or outputs.left_out)))
 
 

@@ -6,9 +6,10 @@ import os
 import signal
 import threading
 from collections.abc import Iterator
-from concurrent.futures import Executor, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, ProcessPoolExecutor
 
-from grader.errors import UsageError
+from grader import __version__
+from grader.errors import GradeError, UsageError
 
 
 @contextlib.contextmanager
@@ -19,6 +20,8 @@ def local(jobs: int | None = None) -> Iterator[tuple[Executor, int]]:
     with ProcessPoolExecutor(jobs, initializer=_follow_parent) as pool:
         try:
             yield pool, jobs
+        except BrokenExecutor:
+            raise GradeError("A process was killed, perhaps for memory. Run this again.") from None
         except BaseException:
             for process in multiprocessing.active_children():
                 process.kill()
@@ -40,7 +43,7 @@ def _follow_parent() -> None:
 @contextlib.contextmanager
 def cluster(address: str) -> Iterator[tuple[Executor, int]]:
     try:
-        from distributed import Client
+        from distributed import Client, KilledWorker
     except ImportError:
         raise UsageError("--scheduler needs Dask: install grade with its `dask` extra.") from None
     try:
@@ -48,4 +51,20 @@ def cluster(address: str) -> Iterator[tuple[Executor, int]]:
     except (OSError, ValueError) as error:
         raise UsageError(f"There is no Dask scheduler at {address}: {error}") from None
     with client:
-        yield client.get_executor(pure=False), max(1, sum(client.nthreads().values()))
+        try:
+            versions = client.run(_version)
+        except ImportError:
+            raise UsageError(f"Install grade {__version__} on every Dask worker.") from None
+        if not versions:
+            raise UsageError(f"The Dask scheduler at {address} has no workers.")
+        for worker, version in versions.items():
+            if version != __version__:
+                raise UsageError(f"Dask worker {worker} has grade {version}, not {__version__}.")
+        try:
+            yield client.get_executor(pure=False), sum(client.nthreads().values())
+        except (CancelledError, KilledWorker):
+            raise GradeError("The Dask cluster lost some work. Run this again.") from None
+
+
+def _version() -> str:
+    return __version__

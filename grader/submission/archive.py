@@ -1,6 +1,7 @@
-"""Zip files. They are read in memory and never extracted, so they cannot write anywhere."""
+"""Zip files. They are read in memory, and a file whose path leads outside cannot be read."""
 
 import io
+import re
 import stat
 import unicodedata
 import zipfile
@@ -17,6 +18,8 @@ from grader.submission.folder import link_error
 MAX_DEPTH = 3  # of zips in zips, within one submission
 MAX_PATH = 1000
 
+_ESCAPE = re.compile(r"(^|/)(\.\./|/|[A-Za-z]:)|^/")
+_ENTRY = b"PK\x01\x02"  # starts each line of a zip's table of contents
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, OSError)
 
 
@@ -30,15 +33,17 @@ def members(source: Path | IO[bytes], name: str) -> list[Member]:
         raise SubmissionError(f"{name} is not a whole zip file ({error}).") from None
     found = []
     for info in archive.infolist():
-        path = unicodedata.normalize("NFC", info.filename.replace("\\", "/")).removeprefix("./")
-        if not any(is_ignored(part) and part != ".." for part in path.split("/")):
+        parts = unicodedata.normalize("NFC", info.filename).replace("\\", "/").split("/")
+        if path := "/".join(part for part in parts if part != "."):
             found.append(Member(path, info.file_size, partial(_read, archive, info, path)))
     return found
 
 
 def _read(archive: zipfile.ZipFile, info: zipfile.ZipInfo, path: str) -> bytes:
-    if {"", ".."} & set(path.split("/")) or len(path) > MAX_PATH:
-        raise SubmissionError(f"The path {path[:100]} in the zip is too long, or leads outside it.")
+    if _ESCAPE.search(path):
+        raise SubmissionError(f"The path {path[:100]} leads outside its zip.")
+    if len(path) > MAX_PATH:
+        raise SubmissionError(f"The path {path[:40]}... is longer than {MAX_PATH:,} characters.")
     if stat.S_ISLNK(info.external_attr >> 16):
         raise link_error(path)
     if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # those are unbounded
@@ -55,14 +60,18 @@ def unpacked(outer: Iterable[Member]) -> Iterator[Member]:
     """The same files, with each zip among them replaced by a folder of its contents."""
     pending, count, size = [(member, 0) for member in outer], 0, 0
     for member, depth in pending:
-        if (count := count + 1) > MAX_ENTRIES:
-            raise SubmissionError(f"The submission holds more than {MAX_ENTRIES:,} files.")
-        if not member.name.lower().endswith(".zip"):
-            yield from [] if member.name.endswith("/") else [member]
-        elif depth == MAX_DEPTH:
-            raise SubmissionError(f"{member.name} is in zips more than {MAX_DEPTH} deep.")
-        elif (size := size + member.size) > MAX_BYTES:
+        *folders, name = member.name.split("/")
+        if not name or any(is_ignored(part) for part in (*folders, name) if part != ".."):
+            continue
+        if not name.lower().endswith(".zip"):
+            yield member
+            continue
+        if depth == MAX_DEPTH:
+            raise SubmissionError(f"{member.name} makes zips in zips more than {MAX_DEPTH} deep.")
+        if (size := size + member.size) > MAX_BYTES:
             raise SubmissionError(f"The zips are larger than the limit of {MAX_BYTES >> 20} MB.")
-        else:
-            for inner in members(io.BytesIO(member.read()), member.name):
-                pending.append((inner._replace(name=f"{member.name[:-4]}/{inner.name}"), depth + 1))
+        data = member.read()
+        if (count := count + data.count(_ENTRY)) > MAX_ENTRIES:  # listing them would fill memory
+            raise SubmissionError(f"The zips hold more than the limit of {MAX_ENTRIES:,} files.")
+        for inner in members(io.BytesIO(data), member.name):
+            pending.append((inner._replace(name=f"{member.name[:-4]}/{inner.name}"), depth + 1))
