@@ -11,12 +11,12 @@ from pathlib import Path
 import numpy as np
 from scipy.optimize import minimize
 
-SEED = 157  # its curves show bias and variance plainly, and choose lambda = 3 as in the course
+SEED = 1253  # few sets of 12 points show both bias and variance as plainly as this one
 
 
 def draw(rng: np.random.Generator, m: int) -> np.ndarray:
     x = rng.uniform(-48, 40, m)
-    return np.column_stack([x, 3 + 0.005 * (x + 40) ** 2 + rng.normal(0, 1.8, m)])
+    return np.column_stack([x, 2 + 0.008 * (x + 28) ** 2 + rng.normal(0, 1.8, m)])
 
 
 def misfit(points: np.ndarray) -> np.ndarray:

@@ -74,7 +74,7 @@ def trainLinearReg(
 
     slope = gradient(np.zeros(X.shape[1]))
     curvature = np.column_stack([gradient(step) - slope for step in np.eye(X.shape[1])])
-    return np.linalg.lstsq(curvature, -slope, rcond=1e-12)[0]
+    return np.asarray(np.linalg.lstsq(curvature, -slope, rcond=1e-12)[0])
 
 
 def featureNormalize(X: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -83,4 +83,4 @@ def featureNormalize(X: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]
     return (X - mu) / sigma, mu, sigma
 
 
-# Generated stub 30c08bd8. Once you edit this file, it is never overwritten.
+# Generated stub ad05f39c. Once you edit this file, it is never overwritten.

@@ -35,7 +35,8 @@ def draw(rng: Generator, m: int, inputs: int, hidden: int, labels: int) -> Netwo
     """Short numbers, none near 0, and small enough for the textbook formulas to be accurate."""
     count = hidden * (inputs + 1) + labels * (hidden + 1)
     nn_params = rng.choice([-1, 1], count) * rng.integers(2, 13, count) / 10
-    X = rng.choice([-1, 1], (m, inputs)) * rng.integers(2, 16, (m, inputs)) / 10
+    values = np.r_[-15:-1, 2:16] / 10
+    X = np.column_stack([rng.choice(values, m, replace=False) for _ in range(inputs)])
     return nn_params, inputs, hidden, labels, X, rng.permutation(np.arange(m) % labels)
 
 
@@ -63,7 +64,7 @@ def regularized_cases(rng: Generator) -> Iterator[Case]:
     strengths = [*(rng.choice(np.arange(15, 95), 5, replace=False) / 10), 3, 0.0, 0.1]
     for network, lambda_ in zip(networks(rng), strengths, strict=True):
         yield Case(*network, lambda_)
-    yield Case(*submitted(), 1.5, checkpoint="there, with lambda 1.5", digits=4)
+    yield Case(*submitted(), 1.5, checkpoint="on that network, lambda 1.5", digits=4)
 
 
 def slope_cases(rng: Generator) -> Iterator[Case]:

@@ -45,7 +45,7 @@ def walkthrough(walk: Walk) -> None:
     with walk.step("Train from equal weights, and from random ones"):
         walk.say("Accuracy is measured on points that the network was not trained on.")
         runs = (
-            ("Zero start", 0 * start, 0.1, "the hidden units stay alike"),
+            ("Equal start", np.full_like(start, 0.5), 0.1, "hidden units stay alike"),
             ("lambda = 0.001", start, 0.001, "overfits"),
             ("lambda = 0.1", start, 0.1, "fits well"),
             ("lambda = 3", start, 3.0, "underfits"),

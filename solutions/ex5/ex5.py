@@ -48,7 +48,8 @@ def polyFeatures(X: np.ndarray, p: int) -> np.ndarray:
     X: shape (m, 1), a column.
     Returns X_poly, of shape (m, p), with no column of ones.
     """
-    return X ** np.arange(1, p + 1)
+    X_poly: np.ndarray = X ** np.arange(1, p + 1)
+    return X_poly
 
 
 def validationCurve(
@@ -88,7 +89,7 @@ def trainLinearReg(
 
     slope = gradient(np.zeros(X.shape[1]))
     curvature = np.column_stack([gradient(step) - slope for step in np.eye(X.shape[1])])
-    return np.linalg.lstsq(curvature, -slope, rcond=1e-12)[0]
+    return np.asarray(np.linalg.lstsq(curvature, -slope, rcond=1e-12)[0])
 
 
 def featureNormalize(X: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

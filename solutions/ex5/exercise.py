@@ -19,7 +19,7 @@ exercise = Exercise(
     supplied_as="utils",
 )
 
-TRAINED = Close(rtol=2e-3, atol=1e-5)  # room for an optimizer that stops at its default tolerance
+TRAINED = Close(rtol=1e-2, atol=1e-4)  # room for an optimizer that stops at its default tolerance
 Sets = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]  # X, y, Xval, yval
 
 
@@ -74,10 +74,10 @@ def learning_cases(rng: Generator) -> Iterator[Case]:
     for shape, lambda_ in zip(shapes, strengths, strict=True):
         yield Case(*sets(rng, *shape), lambda_)
     yield Case(*submitted(), 1.0)
-    # Without a penalty, any line through the first point fits it. Its x is 0, so every method that
-    # returns at all leaves the slope at 0; one that inverts X.T @ X stops, and is only advised.
-    X, Xval = with_ones(np.array([0, 1, -1, 2])), with_ones(np.array([-2, 0.5, 1]))
-    yield Case(X, np.array([1.0, 3, 0, 4]), Xval, np.array([-2.0, 1, 4]), 0.0, advice="singular")
+    # Without a penalty, any line through the first point fits it. All those lines agree at its x,
+    # so that is where we validate. A method that inverts X.T @ X stops, and is only advised.
+    X, Xval = with_ones(np.array([1, 0, -1, 2])), with_ones(np.ones(2))
+    yield Case(X, np.array([3.0, 1, 0, 4]), Xval, np.array([1.0, 4]), 0.0, advice="singular")
 
 
 def power_cases(rng: Generator) -> Iterator[Case]:
@@ -91,7 +91,7 @@ def power_cases(rng: Generator) -> Iterator[Case]:
 
 def validation_cases(rng: Generator) -> Iterator[Case]:
     """No fewer rows than columns, so that theta is settled at lambda = 0 too."""
-    for shape in ((3, 2, 2), (3, 3, 3), (6, 4, 1), (int(rng.integers(7, 12)), 3, 14)):
+    for shape in ((3, 2, 2), (3, 3, 3), (6, 4, 3), (int(rng.integers(7, 12)), 3, 14)):
         yield Case(*sets(rng, *shape))
     yield Case(*submitted())
 

@@ -84,7 +84,7 @@ class Data:
     def __getitem__(self, rows: slice) -> "Data":
         return Data(self.X[rows], self.y[rows])
 
-    def fit(self, lambda_: float) -> np.ndarray:
+    def fit(self, lambda_: float) -> Any:
         penalty = lambda_ * np.diag(np.arange(self.X.shape[1]) > 0)
         return np.linalg.lstsq(self.X.T @ self.X + penalty, self.X.T @ self.y, rcond=1e-12)[0]
 

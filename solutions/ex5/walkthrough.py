@@ -40,7 +40,7 @@ def walkthrough(walk: Walk) -> None:
         left, right = figure.subplots(1, 2)
         draw_fit(left, train, val, lambda rows: features(rows) @ fit(features, lambda_))
         draw_errors(right, np.arange(1, len(y) + 1), *errors)
-        right.set(xlabel="Number of training examples", title="Learning curve", ylim=(0, 1e4))
+        right.set(xlabel="Number of training examples", title="Learning curve", ylim=(-0.2, 5e4))
 
     with walk.step("Cost and gradient at theta = (1, 1), lambda = 1"):
         J, grad = f.linearRegCostFunction(line(train), y, np.ones(2), 1.0)
