@@ -1,5 +1,6 @@
 """The commands that write, check and publish exercises."""
 
+import os
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,15 +15,16 @@ if TYPE_CHECKING:
 
 
 def _authored(names: tuple[str, ...]) -> tuple["Course", list[str]]:
-    """The course at hand and the named exercises, or all. They must have their solutions."""
+    """The course at hand, and the named exercises or all that have their solutions."""
     from grader import course as courses
 
     course = courses.find()
-    for name in names or course.names:
+    chosen = list(names or filter(course.has_solution, course.names)) or course.names
+    for name in chosen:
         course.folder(name)
         if not course.has_solution(name):
             raise UsageError(f"{course.root} is a students' release; run this in the course.")
-    return course, list(names or course.names)
+    return course, chosen
 
 
 @click.command()
@@ -91,13 +93,12 @@ def new(context: click.Context, name: str) -> None:
     from grader import course as courses
     from grader.publish.scaffold import scaffold
 
-    here = Path.cwd()
-    nearest = courses.nearest(here)
-    root = nearest.root if nearest else here
+    course = courses.find() if os.environ.get("GRADE_COURSE") else courses.nearest(Path.cwd())
+    root = course.root if course else Path.cwd()
     group = context.find_root().command
     assert isinstance(group, click.Group)
     for file in scaffold(root, name, list(group.commands)):
-        echo(f"Wrote {file}")
+        echo(f"Wrote {file if root == Path.cwd() else root / file}")
     echo(f"Next: edit solutions/{name}, then run `grade stubs {name}` and `grade check {name}`.")
 
 
@@ -108,7 +109,10 @@ def release(folder: Path) -> None:
     from grader.publish.release import release
 
     course, names = _authored(())
-    release(course, folder)
+    if names != course.names:
+        raise UsageError(f"{course.root} has keys without solutions; run this in the course.")
+    for file in release(course, folder):
+        echo(f"Kept your {file}. Delete it and release again to get the standard one.")
     echo(f"Released {', '.join(names)} to {folder}.")
 
 
@@ -121,11 +125,14 @@ def release(folder: Path) -> None:
 )
 def gradescope(name: str, out: Path | None) -> None:
     """Build the autograder zip for Gradescope."""
+    from grader.publish import contents
     from grader.publish.gradescope import autograder
 
     out = out or Path(f"{name}-autograder.zip")
-    out.write_bytes(autograder(_authored((name,))[0], name))
-    echo(f"Wrote {out}. It holds the solution: upload it to Gradescope, and share it with nobody.")
+    if out.suffix.lower() != ".zip":
+        raise UsageError(f"--out must end in .zip, and {out} does not.")
+    contents.write(out.parent, {out.name: autograder(_authored((name,))[0], name)})
+    echo(f"Wrote {out}. It holds solutions: upload it to Gradescope, and share it with nobody.")
 
 
 COMMANDS = (new, stubs, check, release, gradescope)

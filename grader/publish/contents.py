@@ -4,7 +4,8 @@ from pathlib import Path
 
 from grader.submission.files import is_ignored
 
-TEMPLATES = Path(__file__).with_name("templates")
+TEMPLATES = Path(__file__).resolve().with_name("templates")
+SAMPLE = TEMPLATES / "exercise"  # what `grade new` starts from
 
 
 def below(root: Path, folder: str) -> dict[str, bytes]:

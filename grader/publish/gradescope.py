@@ -1,5 +1,7 @@
 """Gradescope's autograder zip. It holds the solution, so that every run can draw a new seed."""
 
+import shlex
+
 from grader.course import Course
 from grader.key.find import key_for
 from grader.publish import contents, wheel
@@ -7,11 +9,10 @@ from grader.publish import contents, wheel
 
 def autograder(course: Course, name: str) -> bytes:
     key_for(course, name)  # fail here, not on a student's submission
-    others = tuple(f"solutions/{other}/" for other in course.names if other != name)
+    # Every solution goes in, because one exercise may import from another.
     sources = contents.below(course.root, "solutions") | contents.below(course.root, "data")
-    files = {
-        f"course/{path}": data for path, data in sources.items() if not path.startswith(others)
-    }
-    for script in (contents.TEMPLATES / "gradescope").iterdir():
-        files[script.name] = script.read_text().replace("@EXERCISE@", name).encode()
+    files = {f"course/{path}": data for path, data in sources.items()}
+    for script in ("setup.sh", "run_autograder"):
+        text = (contents.TEMPLATES / "gradescope" / script).read_text("utf-8")
+        files[script] = text.replace("@EXERCISE@", shlex.quote(name)).encode()
     return wheel.zipped(files | {wheel.NAME: wheel.build()})

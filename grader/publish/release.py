@@ -1,7 +1,6 @@
 """The students' repository. Only what is listed here goes in, so no solution can."""
 
-import hashlib
-import json
+import re
 from pathlib import Path
 
 from grader.authoring import load, stub
@@ -10,11 +9,11 @@ from grader.course import Course
 from grader.errors import ExerciseError, UsageError
 from grader.key import file as key_file
 from grader.key.find import key_for
-from grader.publish import contents, wheel
+from grader.publish import contents, manifest, wheel
 from grader.runner import pool
 
-MANIFEST = "keys/release.json"  # a digest of each file, which tells a later release what is ours
 _HANDOUTS = (".md", ".pdf", ".png", ".jpg", ".jpeg", ".gif", ".svg")
+_SCRIPT = re.compile(r"\.(pyc?|ipynb)\b", re.IGNORECASE)  # backups too, such as make.py~
 _TEMPLATES = {
     "README.md": "README.md",
     ".github/workflows/grade.yml": "grade.yml",
@@ -23,20 +22,24 @@ _TEMPLATES = {
 }
 
 
-def release(course: Course, folder: Path) -> None:
+def release(course: Course, folder: Path) -> list[str]:
+    """Returns the files that were kept because the instructor has adapted them."""
     if not course.names:
-        raise UsageError("This copy of grade has no bundled course.")
+        raise UsageError(
+            "This copy of grade came with a course's repository, and has no course of its own. "
+            "Work in that repository."
+        )
     if (folder / "solutions").exists():
-        raise UsageError(f"{folder} has a solutions folder. Release into a folder of its own.")
+        raise UsageError(f"{folder} has a solutions folder. Choose a folder of its own.")
     templates = contents.TEMPLATES / "release"
     files = {name: (templates / source).read_bytes() for name, source in _TEMPLATES.items()}
     files[f"vendor/{wheel.NAME}"] = wheel.build()
     data = contents.below(course.root, "data")
-    files |= {name: data[name] for name in data if not name.endswith((".py", ".pyc", ".ipynb"))}
+    files |= {name: data[name] for name in data if not _SCRIPT.search(name)}
     with pool.local() as (executor, _):
         for more in executor.map(_exercise, [course] * len(course.names), course.names):
             files |= more
-    _update(folder, files)
+    return manifest.update(folder, files, adaptable=_TEMPLATES.keys())
 
 
 def _exercise(course: Course, name: str) -> dict[str, bytes]:
@@ -54,31 +57,3 @@ def _exercise(course: Course, name: str) -> dict[str, bytes]:
         files[f"keys/{name}/{expected.SCRIPT}"] = (exercise.folder / expected.SCRIPT).read_bytes()
         files[f"keys/{name}/{expected.RECORD}"] = key_file.encode(expected.record(course, name))
     return files
-
-
-def _update(folder: Path, files: dict[str, bytes]) -> None:
-    manifest = folder / MANIFEST
-    try:
-        before = json.loads(manifest.read_bytes()) if manifest.exists() else {}
-    except ValueError:
-        before = {}
-    digests = {name: _digest(data) for name, data in files.items()}
-    present = {
-        n: _digest((folder / n).read_bytes()) for n in before | files if (folder / n).exists()
-    }
-    ours = {
-        name for name, digest in present.items() if digest in (before.get(name), digests.get(name))
-    }
-    if edited := sorted(present.keys() & files.keys() - ours):
-        raise UsageError(
-            f"Nothing was written, because it would overwrite work in {folder}: "
-            f"{', '.join(edited[:5])}. Choose another folder, or move those files away."
-        )
-    for name in ours - files.keys():
-        if (folder / name).resolve().is_relative_to(folder.resolve()):
-            (folder / name).unlink()
-    contents.write(folder, files | {MANIFEST: json.dumps(digests, indent=1).encode()})
-
-
-def _digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()

@@ -13,6 +13,8 @@ _RESERVED = ("exercise", "mistakes", "walkthrough")
 
 def scaffold(root: Path, name: str, commands: list[str]) -> list[str]:
     """Returns the files that it wrote."""
+    if not contents.SAMPLE.is_dir():
+        raise UsageError("This copy of grade is for students. Install the full one to write more.")
     if not re.fullmatch(r"[a-z][a-z0-9_]{0,39}", name) or keyword.iskeyword(name):
         raise UsageError(f"{name!r} must be a lower-case Python name, such as ex9 or root_finding.")
     if name in (*commands, *_RESERVED):
@@ -23,7 +25,7 @@ def scaffold(root: Path, name: str, commands: list[str]) -> list[str]:
     files = {
         (f"exercises/{name}/" if file.name.startswith("README") else f"solutions/{name}/")
         + file.stem.replace("NAME", name): file.read_bytes().replace(b"NAME", name.encode())
-        for file in sorted((contents.TEMPLATES / "exercise").glob("*.in"))
+        for file in sorted(contents.SAMPLE.glob("*.in"))
     }
     contents.write(root, files)
     stub_file = f"exercises/{name}/{name}.py"

@@ -1,4 +1,4 @@
-"""A wheel of this very grader, with no course in it, so that nothing need come from an index."""
+"""A wheel of this very grader, with no solution in it, so that it need not be on any index."""
 
 import base64
 import hashlib
@@ -8,6 +8,7 @@ from importlib import metadata
 
 from grader import __version__
 from grader.course import PACKAGE
+from grader.publish import contents
 
 NAME = f"grade-{__version__}-py3-none-any.whl"
 _WHEEL = b"Wheel-Version: 1.0\nGenerator: grade\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
@@ -15,13 +16,15 @@ _WHEEL = b"Wheel-Version: 1.0\nGenerator: grade\nRoot-Is-Purelib: true\nTag: py3
 
 def build() -> bytes:
     files = {
-        f"grader/{file.relative_to(PACKAGE).as_posix()}": file.read_bytes()
-        for file in sorted(PACKAGE.rglob("*"))
-        if file.is_file() and not {"bundled", "__pycache__"} & set(file.relative_to(PACKAGE).parts)
+        name: data
+        for name, data in contents.below(PACKAGE.parent, PACKAGE.name).items()
+        if not {PACKAGE / "bundled", contents.SAMPLE} & set((PACKAGE.parent / name).parents)
     }
     info, installed = f"grade-{__version__}.dist-info", metadata.distribution("grade")
     for name in ("METADATA", "entry_points.txt", "licenses/LICENSE"):
         files[f"{info}/{name}"] = (installed.read_text(name) or "").encode()
+    # The headers alone: the rest is the project's README, whose examples show students' code.
+    files[f"{info}/METADATA"] = files[f"{info}/METADATA"].partition(b"\n\n")[0] + b"\n"
     files[f"{info}/WHEEL"] = _WHEEL
     record = [f"{name},sha256={_hash(data)},{len(data)}\n" for name, data in files.items()]
     files[f"{info}/RECORD"] = "".join([*record, f"{info}/RECORD,,\n"]).encode()

@@ -6,22 +6,19 @@ venv=$(dirname "$source")/venv
 umask 022
 
 # Student code runs as nobody, who must be able to use this Python too.
-usable() {
-    local as=()
+find_python() {
+    local as=() check='import ensurepip, sys; sys.exit(sys.version_info < (3, 11))'
     if [ "$(id -u)" = 0 ]; then as=(runuser -u nobody --); fi
-    "${as[@]}" "$1" -Ic 'import ensurepip, sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null
+    for python in $(type -ap python3 python3.13 python3.12 python3.11); do
+        if "${as[@]}" "$python" -Ic "$check" 2>/dev/null; then return; fi
+    done
+    return 1
 }
-python=
-for candidate in $(type -ap python3 python3.13 python3.12 python3.11); do
-    if [ -z "$python" ] && usable "$candidate"; then python=$candidate; fi
-done
-if [ -z "$python" ]; then
+if ! find_python; then
     export DEBIAN_FRONTEND=noninteractive
     apt-get update -q
-    if apt-get install -qy python3.11-venv; then python=/usr/bin/python3.11; else
-        apt-get install -qy python3-venv
-        python=/usr/bin/python3
-    fi
+    apt-get install -qy python3.11-venv || apt-get install -qy python3-venv
+    find_python || { echo "grade needs Python 3.11 or later: choose a newer base image." >&2; exit 1; }
 fi
 
 "$python" -Im venv "$venv"

@@ -21,6 +21,7 @@ jobs:
           git archive "$BASE" vendor | tar -x -C "$RUNNER_TEMP"
           python -I -m venv "$RUNNER_TEMP/venv"
           "$RUNNER_TEMP/venv/bin/pip" install -q "$RUNNER_TEMP"/vendor/*.whl
+      # The check passes at full marks. For a lower pass mark, add --min-score POINTS.
       - name: Grade the exercises that changed
         run: |
           "$RUNNER_TEMP/venv/bin/grade" ci --base "$BASE"
