@@ -10,37 +10,44 @@ from pathlib import Path
 from grader.api import Desk
 from grader.course import Course
 from grader.errors import UsageError
+from grader.grading import ungraded
+from grader.key.find import key_for
 from grader.report.model import Report
 
 
 def grade_changes(base: str) -> Iterator[Report]:
     """Nothing in the working folder is trusted: it is read only as submissions."""
-    commit = (
-        _git("rev-parse", "--verify", "--end-of-options", f"{base}^{{commit}}").decode().strip()
-    )
-    changes = _git("diff", "--name-only", "--no-renames", "--relative", "-z", f"{commit}...HEAD")
+    if not base:
+        raise UsageError("--base is empty. Run this on a pull request, or name a commit.")
+    commit = _git("rev-parse", "--verify", "--end-of-options", f"{base}^{{commit}}").strip()
+    changes = _git("diff", "--name-only", "--no-renames", "--relative", "-z", commit + b"...HEAD")
     touched = {tuple(path.split(b"/")[:2]) for path in changes.split(b"\0")}
-    with tempfile.TemporaryDirectory() as folder:
-        zipfile.ZipFile(io.BytesIO(_git("archive", "--format=zip", "-0", commit))).extractall(
-            folder
-        )
+    archive = zipfile.ZipFile(io.BytesIO(_git("archive", "--format=zip", "-0", commit)))
+    with tempfile.TemporaryDirectory(prefix="base-commit-") as folder:
+        archive.extractall(folder)
         course = Course(Path(folder).resolve())
         if not course.names:
             raise UsageError(f"The base commit {base} has no keys/ or solutions/ in this folder.")
         for name in course.names:
             if {(b"exercises", name.encode()), (b"exercises",)} & touched:
-                path = Path("exercises", name)
-                if path.resolve() != Path.cwd().resolve() / path or not path.is_dir():
-                    path = Path(tempfile.mkdtemp(dir=folder))  # gone, or a link: nothing to grade
-                with Desk(course, name, path) as desk:
-                    yield desk.grade()
+                yield _grade(course, name)
 
 
-def _git(*arguments: str) -> bytes:
-    result = subprocess.run(["git", *arguments], capture_output=True, check=False)
+def _grade(course: Course, name: str) -> Report:
+    path = Path("exercises", name)
+    if any(part.is_symlink() or not part.is_dir() for part in (path.parent, path)):
+        key = key_for(course, name)
+        return ungraded(key, key.parts, f"The folder exercises/{name} is missing, or is a link.")
+    with Desk(course, name, path) as desk:
+        return desk.grade()
+
+
+def _git(command: str, *arguments: str | bytes) -> bytes:
+    result = subprocess.run(["git", command, *arguments], capture_output=True, check=False)
     if result.returncode:
         raise UsageError(
-            f"git {arguments[0]} failed: {result.stderr.decode(errors='replace').strip()}. "
-            "The checkout needs its whole history (fetch-depth: 0)."
+            f"git {command} failed: {result.stderr.decode(errors='replace').strip()}\n"
+            "`grade ci` needs a git checkout that holds the base commit and the history since "
+            "(fetch-depth: 0 on GitHub, GIT_DEPTH: 0 on GitLab)."
         )
     return result.stdout

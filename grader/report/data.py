@@ -26,7 +26,7 @@ def gradescope(report: Report) -> str:
         "tests": [
             {
                 "number": str(number),
-                "name": part.title,
+                "name": part.title if part.max_score else f"{part.title} (optional)",
                 "score": part.score,
                 "max_score": part.max_score,
                 "status": "passed" if part.status == "passed" else "failed",

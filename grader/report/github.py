@@ -11,17 +11,21 @@ from grader.report.model import Report
 def render(report: Report) -> str:
     token = secrets.token_hex(16)  # until it appears again, the runner obeys nothing in the log
     lines = [f"::stop-commands::{token}", text.render(report), f"::{token}::"]
-    for part, *_ in report.explained():
-        properties = {"title": f"{part.title}: {text.score(part)}"}
+    for parts in report.explained():
+        part = parts[0]
+        properties = {"title": "; ".join(same.title for same in parts)}
         if part.place:
             properties["file"] = str(PurePosixPath(report.folder, part.place.file))
             if part.place.cell is None:
                 properties["line"] = str(part.place.line)
         where = f"{part.place}: " if part.place and part.place.cell else ""
         listed = ",".join(f"{name}={_property(value)}" for name, value in properties.items())
-        level = "error" if part.max_score else "warning"
+        level = "error" if any(same.max_score for same in parts) else "warning"
         lines.append(f"::{level} {listed}::{_message(f'{where}{part.hint}')}")
-    return "\n".join(lines) + "\n"
+    total = f"{report.exercise}: {text.score(report)}"
+    if waiting := [part.title for part in report.parts if part.status == "not-started"]:
+        total += f". Not started: {'; '.join(waiting)}."
+    return "\n".join([*lines, f"::notice title=Score::{_message(total)}"]) + "\n"
 
 
 def _message(words: str) -> str:

@@ -1,5 +1,6 @@
 """JUnit XML as GitLab reads it: unique names, and the feedback in each element's body."""
 
+from pathlib import PurePosixPath
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from grader.display import harmless
@@ -17,10 +18,10 @@ def render(report: Report) -> str:
     for name in ("score", "max_score", "seed"):
         SubElement(properties, "property", name=name, value=str(getattr(report, name)))
     for part, kind in zip(report.parts, kinds, strict=True):
-        name = f"{part.title} ({part.id})"
+        name = harmless(f"{part.title} ({part.id})")
         case = SubElement(suite, "testcase", classname=report.exercise, name=name, time="0")
         if part.place:
-            case.set("file", harmless(part.place.file))
+            case.set("file", harmless(str(PurePosixPath(report.folder, part.place.file))))
         if kind:
             problem = SubElement(case, kind, message=harmless(part.hint or ""))
             problem.text = f"{text.score(part)}\n{text.detail(part)}"
