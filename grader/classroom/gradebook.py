@@ -12,7 +12,7 @@ from grader.classroom.rows import Row
 from grader.errors import UsageError
 
 _NUMBER = re.compile(r"\d+(\.\d+|,(?!\d{3}$)\d+)?")  # 1,000 could be either
-_TOTAL = re.compile(r"(Current|Final) (Score|Points|Grade)")
+_TOTAL = re.compile(r"(Current|Final)\s(Score|Points|Grade)")
 _EXEMPT = ("EX", "N/A")  # in Canvas: excused, and not assigned
 
 
@@ -29,7 +29,7 @@ class Gradebook:
         if self._header[:2] == ["Student", "ID"] or self._header[1:3] == ["FirstName", "ID"]:
             self._system, self._id = "Canvas", self._header.index("ID")
             self._column = self._titled(title) if title else self._canvas_column(exercise)
-            possible = [line for line in self._lines if line[0].casefold() == "points possible"]
+            possible = [line for line in self._lines if _words(line[0]) == ("points", "possible")]
             points = {line[self._column] for line in possible}
             self._names = self._header.index("Section") if "Section" in self._header else 2
         elif self._lines and all(re.fullmatch(r"\D+\d+", line[0]) for line in self._lines):
@@ -40,7 +40,7 @@ class Gradebook:
             raise UsageError(
                 f"{path} is neither a Canvas gradebook (first row `Student,ID,...`) nor a Moodle "
                 "grading worksheet (`Identifier,...`, then a row for each participant). "
-                "Use the CSV as you downloaded it."
+                f"It starts with {','.join(self._header)[:40]!r}. Use the CSV as you downloaded it."
             )
         if len(points) > 1 or not all(map(_NUMBER.fullmatch, points)):
             raise UsageError(
@@ -97,6 +97,8 @@ class Gradebook:
                 if not (_NUMBER.fullmatch(old) and float(old.replace(",", ".")) == new):
                     replaced += bool(old)
                     line[self._column] = f"{new:g}".replace(".", self._decimal_mark())
+        if not scale:
+            remarks.append(f"The gradebook gives no points possible. Scores are out of {full:g}.")
         if replaced:
             remarks.append(f"Earlier grades that gradebook.csv replaces: {replaced}.")
         return Filled(self._table.encode(), left_out, remarks)

@@ -1,7 +1,7 @@
 """overview.html: how the class did, and which mistakes it made."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from statistics import mean, median
 from typing import NamedTuple
 
@@ -11,7 +11,6 @@ from grader.report import pages
 from grader.report.model import PartReport, Report
 
 BANDS = 10
-MAX_GROUPS = 25
 
 
 class Group(NamedTuple):
@@ -38,13 +37,9 @@ def render(rows: list[Row], key: Key, fingerprint: str, report: Callable[[str], 
             elif mark.answers:
                 alike[n, mark.answers].append(row)
 
-    def commonest(groups: dict[tuple[int, str], list[Row]], least: int) -> list[Group]:
-        ranked = sorted(groups.items(), key=lambda item: -len(item[1]))[:MAX_GROUPS]
-        return [
-            Group(report(members[0].entry.id).parts[n], members)
-            for (n, _), members in ranked
-            if len(members) >= least
-        ]
+    def commonest(groups: Iterable[tuple[tuple[int, str], list[Row]]]) -> list[Group]:
+        ranked = sorted(groups, key=lambda item: -len(item[1]))
+        return [Group(report(members[0].entry.id).parts[n], members) for (n, _), members in ranked]
 
     return pages.fill(
         "overview.html",
@@ -59,6 +54,6 @@ def render(rows: list[Row], key: Key, fingerprint: str, report: Callable[[str], 
             (part.title, sum(row.marks[n].status == "passed" for row in graded))
             for n, part in enumerate(key.parts)
         ],
-        mistakes=commonest(named, 1),
-        unexplained=commonest(alike, 2),
+        mistakes=commonest(named.items()),
+        unexplained=commonest(item for item in alike.items() if len(item[1]) > 1),
     )
