@@ -56,15 +56,15 @@ class Grader:
     """Grades text through the whole pipeline, in confined workers, from one warm process."""
 
     def __init__(self, launcher):
-        self.launcher, self._keys = launcher, {}
+        self.launcher, self.keys = launcher, {}
 
     def __call__(self, name, code, seed=0):
         """`code` is one file's text, or a dict of files."""
-        if (name, seed) not in self._keys:
-            self._keys[name, seed] = key_for(COURSE, name, seed)
+        if (name, seed) not in self.keys:
+            self.keys[name, seed] = key_for(COURSE, name, seed)
         files = code if isinstance(code, dict) else {f"{name}.py": code}
         files = {file: textwrap.dedent(text).encode() for file, text in files.items()}
-        return grade_files(self._keys[name, seed], lambda: files, self.launcher)
+        return grade_files(self.keys[name, seed], lambda: files, self.launcher)
 
     def over(self, name, code, seed=0):
         """Grade the solution with `code` appended, so that its definitions are the last."""

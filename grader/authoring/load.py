@@ -47,7 +47,7 @@ def module(folder: Path, name: str) -> types.ModuleType:
     sys.modules[package.__name__] = package
     for path in map(str, (folder.parent, *folder.parent.iterdir())):
         sys.path_importer_cache[path] = FileFinder(path, (_Uncached, [".py"]))
-    with blame(folder):
+    with blame(folder), contextlib.redirect_stdout(sys.stderr):
         return importlib.import_module(f"{package.__name__}.{folder.name}.{name}")
 
 

@@ -40,6 +40,10 @@ class _Guess:
     constant: float
 
     @property
+    def mistake(self) -> Mistake | None:
+        return self.slot.versions[self.version]
+
+    @property
     def is_scaled(self) -> bool:
         return bool(self.monomial.above or self.monomial.below or self.constant != 1)
 
@@ -47,8 +51,7 @@ class _Guess:
     def oddness(self) -> float:
         symbols = len(self.monomial.above + self.monomial.below)
         untidy = factor.tidy(self.constant) is None
-        mistake = self.slot.versions[self.version]
-        wrong = 0 if mistake is None else 0.9 if mistake.authored else 1.2
+        wrong = 0 if self.mistake is None else 0.9 if self.mistake.authored else 1.2
         return wrong + self.is_scaled + 0.1 * symbols + 0.05 * (self.constant != 1) + 0.5 * untidy
 
 
@@ -165,21 +168,19 @@ def factors(attempt: Attempt) -> list[Finding]:
             for guesses in (fit.singles(), fit.pairs()):
                 for guess in sorted(guesses, key=lambda gs: sum(g.oddness for g in gs)):
                     if fit.holds(guess):
-                        return list(_findings(guess, fit.terms))
+                        return list(_findings(guess, fit))
         break  # the first wrong value may be why the later ones are
     return []
 
 
-def _findings(guesses: list[_Guess], terms: list[_Slot]) -> Iterator[Finding]:
+def _findings(guesses: list[_Guess], fit: _Fit) -> Iterator[Finding]:
     wrong = [guess.slot.name for guess in guesses]
-    right = [term.name for term in terms if term.name not in wrong and guesses[0].slot.is_term]
-    for guess in guesses:
-        facts: dict[str, Any] = {
-            "term": guess.slot.name,
-            "is_term": guess.slot.is_term,
-            "right_terms": right,
-        }
-        mistake = guess.slot.versions[guess.version]
+    right = [term.name for term in fit.terms if term.name not in wrong and guesses[0].slot.is_term]
+    faults = {(g.mistake and g.mistake.id, g.constant, id(g.monomial)) for g in guesses}
+    throughout = not right and len(faults) == 1  # every term is wrong in one way: say it once
+    for guess in guesses[:1] if throughout else guesses:
+        slot, mistake = fit.whole if throughout else guess.slot, guess.mistake
+        facts: dict[str, Any] = {"term": slot.name, "is_term": slot.is_term, "right_terms": right}
         if guess.constant == 0:
             yield Finding("missing-term", **facts)
             continue
@@ -187,5 +188,5 @@ def _findings(guesses: list[_Guess], terms: list[_Slot]) -> Iterator[Finding]:
             yield Finding(mistake.id, **mistake.facts | facts)
         if guess.is_scaled:
             scale = factor.describe(guess.constant, guess.monomial)
-            id = "wrong-factor" if scale["above"] or scale["below"] else "wrong-sign"
-            yield Finding(id, **facts | scale)
+            scaled = scale["above"] or scale["below"]
+            yield Finding("wrong-factor" if scaled else "wrong-sign", **facts | scale)

@@ -1,6 +1,16 @@
 """The order of the rules: the most certain first."""
 
-from grader.diagnosis import absence, algebra, errors, known, patterns, probes, root_cause, symptoms
+from grader.diagnosis import (
+    absence,
+    algebra,
+    errors,
+    known,
+    patterns,
+    probes,
+    repair,
+    root_cause,
+    symptoms,
+)
 from grader.diagnosis.finding import Finding
 from grader.judge.attempt import Attempt
 from grader.judge.trial import Trial
@@ -21,12 +31,22 @@ def diagnose(attempt: Attempt, trial: Trial) -> list[Finding]:
         or probes.global_variable(attempt, trial)
         or probes.argument_order(attempt, trial)
         or probes.column_vectors(attempt, trial)
-        or errors.problem(attempt, trial)
+        or probes.integer_input(attempt, trial)
+        or _raised(attempt, trial)
+        or repair.edits(attempt, trial)
         or symptoms.wrong_kind(attempt)
         or probes.ignored_argument(attempt, trial)
         or symptoms.some_entries(attempt)
         or symptoms.some_cases(attempt)
     )
+
+
+def _raised(attempt: Attempt, trial: Trial) -> list[Finding]:
+    """What stopped the call; and, where that is only a symptom, the code that led to it."""
+    if not attempt.problem:
+        return []
+    finding = errors.describe(attempt.problem, attempt, trial)
+    return [finding, *(repair.edits(attempt, trial) if finding.id in errors.SYMPTOMS else [])]
 
 
 def advise(attempt: Attempt, trial: Trial) -> list[Finding]:

@@ -32,16 +32,23 @@ EXCEPTIONS = {
     "called-array": r"'(?:numpy\.\w+|int|float|tuple)' object is not callable",
     "matrix-product": r"matmul: |not aligned",
     "broadcast": r"broadcast",
+    "list-growth": r"list assignment index",
+    "matrix-inverse": r"^LinAlgError.*(?:two-dimensional|square)",
     "index-range": r"out of bounds|index out of range|too many indices",
     "float-index": r"must be of integer|only integers, slices|float\d*' object cannot be interp",
     "list-arithmetic": r"multiply sequence|operand type.*'(?:list|tuple)'|concatenate (?:list|tup)",
+    "uneven-items": r"inhomogeneous",
     "array-in-entry": r"setting an array element with a sequence",
     "undefined-name": r"^(?:NameError|UnboundLocalError).*?'(\w+)'",
 }
-
-
-def problem(attempt: Attempt, trial: Trial) -> list[Finding]:
-    return [describe(attempt.problem, attempt, trial)] if attempt.problem else []
+SYMPTOMS = (
+    "exception",
+    "matrix-product",
+    "broadcast",
+    "index-range",
+    "array-in-entry",
+    "one-entry-short",
+)
 
 
 def describe(problem: Problem, attempt: Attempt, trial: Trial) -> Finding:
@@ -60,7 +67,18 @@ def describe(problem: Problem, attempt: Attempt, trial: Trial) -> Finding:
         return Finding(problem.kind, problem.place, problem=problem, limit=trial.key.time_limit)
     if attempt.found and not problem.inside and "positional argument" in problem.message:
         return Finding("argument-count", yours=attempt.found.parameters)
+    if problem.type == "TypeError" and problem.name:
+        return Finding("hidden-name", problem.place, problem=problem)
+    if _one_short(attempt):
+        return Finding("one-entry-short", problem.place, problem=problem)
     return _classify(problem, EXCEPTIONS, f"{problem.type}: {problem.message}")
+
+
+def _one_short(attempt: Attempt) -> bool:
+    """Whether two vectors fail to combine, and their lengths differ by one at every size."""
+    messages = {outcome.problem.message for outcome in attempt.outcomes if outcome.problem}
+    sizes = [re.findall(r"\((\d{1,9}),\)", text) for text in messages if "broadcast" in text]
+    return len(sizes) > 2 and all(len(s) > 1 and abs(int(s[0]) - int(s[1])) == 1 for s in sizes)
 
 
 def _classify(problem: Problem, patterns: dict[str, str], text: str) -> Finding:

@@ -81,7 +81,12 @@ def _candidates(
         for id, facts, holds in RELATIONS:
             yield id, facts, lambda _, got, right, holds=holds: holds(got, right)
     got, right = pairs[attempt.shown]
-    if got.size and right.size and sum(answer.size for _, answer in pairs) > 2:
+    if (
+        got.size
+        and right.size
+        and np.isfinite(got).all()
+        and sum(answer.size for _, answer in pairs) > 2
+    ):
         gap = got.flat[0].real - right.flat[0].real
         yield "offset", {"by": gap}, lambda _, got, right: (got, right + gap)
         for name, values in factor.symbols(attempt).items():

@@ -31,7 +31,7 @@ def _cures(
     for cases in ([attempt.shown], range(len(attempt.outcomes))):
         inputs = [change(attempt.arguments(case)) for case in cases]
         name, figure = attempt.function.name, attempt.function.figure
-        outcomes = trial.call(name, inputs, figure, PATIENCE, [variables(case) for case in cases])
+        outcomes = trial.call(name, inputs, figure, PATIENCE, variables=list(map(variables, cases)))
         if not all(map(attempt.is_right, cases, outcomes)):
             return False
     return True
@@ -56,6 +56,8 @@ def global_variable(attempt: Attempt, trial: Trial) -> list[Finding]:
     guesses = [{s: s for s in [*suspects, *trial.loaded.broken] if s in meanings}]
     guesses += [{suspect: meaning} for suspect in suspects for meaning in meanings]
     try:
+        if _cures(attempt, trial, variables=lambda _: dict.fromkeys(undefined, np.pi)):
+            return []  # any value will do for this part, so none is a finding
         for guess in filter(None, guesses):
             values = lambda n, guess=guess: {s: meanings[m][n] for s, m in guess.items()}  # noqa: E731
             if _cures(attempt, trial, variables=values):
@@ -109,6 +111,22 @@ def column_vectors(attempt: Attempt, trial: Trial) -> list[Finding]:
     return []
 
 
+def integer_input(attempt: Attempt, trial: Trial) -> list[Finding]:
+    """Right but for whole numbers in an argument that other cases fill with floats."""
+    cases = [attempt.arguments(case) for case in range(len(attempt.outcomes))]
+    kinds = [
+        {np.asarray(v).dtype.kind for v in column if isinstance(v, int | float | np.ndarray)}
+        for column in zip(*cases, strict=False)
+    ]
+    mixed = [n for n, kind in enumerate(kinds) if kind == {"i", "f"}]
+
+    def floats(arguments: list[Any]) -> list[Any]:
+        return [1.0 * value if n in mixed else value for n, value in enumerate(arguments)]
+
+    suspect = mixed and not attempt.problem
+    return [Finding("integer-input")] if suspect and _cures(attempt, trial, floats) else []
+
+
 def ignored_argument(attempt: Attempt, trial: Trial) -> list[Finding]:
     twins, inputs = attempt.part.twins, []
     for twin in twins:
@@ -122,5 +140,20 @@ def ignored_argument(attempt: Attempt, trial: Trial) -> list[Finding]:
     }
     positions = [twin.position for twin in twins]
     ignored = sorted(n for n in set(positions) - reacts if positions.count(n) > 1)
-    names = [attempt.function.parameters[n] for n in ignored]
+    names = [attempt.function.parameters[n] for n in ignored if _never_reacts(attempt, trial, n)]
     return [Finding("ignored-argument", ignored=names)] if names else []
+
+
+def _never_reacts(attempt: Attempt, trial: Trial, position: int) -> bool:
+    """Labels can stay the same by chance, so a large change is tried on every case as well."""
+    cases = range(len(attempt.outcomes))
+    inputs = [
+        [_far_from(a) if n == position else a for n, a in enumerate(attempt.arguments(case))]
+        for case in cases
+    ]
+    outcomes = trial.call(attempt.function.name, inputs, patience=PATIENCE)
+    return plain.pack(list(map(attempt.judged, cases, outcomes))) == plain.pack(attempt.values)
+
+
+def _far_from(value: Any) -> Any:
+    return 1 - 3 * value if isinstance(value, int | float | np.ndarray) else value

@@ -118,7 +118,8 @@ def some_cases(attempt: Attempt) -> list[Finding]:
     for name, values in factor.symbols(attempt).items():
         for id, chosen in (("right-only-when", right), ("wrong-only-when", ~right)):
             if chosen.any() and ((values == values[chosen][0]) == chosen).all():
-                telling = chosen.sum() > 1 or (id == "right-only-when" and values[chosen][0] > 1)
-                if telling or (id == "wrong-only-when" and values[chosen][0] in (0, 1)):
-                    return [Finding(id, name=name, value=values[chosen][0])]
+                value = values[chosen][0]
+                special = id == "wrong-only-when" and value in (0, 1)
+                if special or (chosen.sum() > 1 and value != 1):  # much is right on one row
+                    return [Finding(id, name=name, value=value)]
     return []

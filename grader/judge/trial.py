@@ -7,7 +7,7 @@ from grader.key.model import Key, Part
 from grader.runner.launcher import Launcher
 from grader.runner.session import Session
 from grader.submission import Files
-from grader.worker.messages import Load, Outcome, Wanted
+from grader.worker.messages import Calls, Load, Outcome, Wanted
 
 
 class Trial:
@@ -55,10 +55,11 @@ class Trial:
         cases: list[list[Any]],
         figure: bool = False,
         patience: float = 1,
-        variables: list[dict[str, Any]] | None = None,
+        **changes: list[Any],
     ) -> list[Outcome]:
-        seconds = patience * self.key.time_limit
-        return self.session.call(name, cases, figure, variables or [], seconds)
+        """`changes` are the `variables` or `edits` of `Calls`."""
+        calls = Calls(name, cases, figure, **changes)
+        return self.session.call(calls, patience * self.key.time_limit)
 
     def another(self, wanted: Wanted) -> "Trial":
         """A trial of one other definition in the same files. A launcher runs one at a time."""

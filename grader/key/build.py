@@ -1,6 +1,8 @@
 """Runs an exercise's reference and known mistakes on one seed."""
 
+import contextlib
 import hashlib
+import io
 import itertools
 import warnings
 import zlib
@@ -62,14 +64,17 @@ def call(function: api.Function, available: Mapping[str, Any], draws: bool = Fal
         n: plain.revive(available[n]) for n in reference.parameters(function) if n in available
     }
     reseed()
-    if not draws:
-        return plain.flatten(function(**wanted))
+    with contextlib.redirect_stdout(io.StringIO()):  # standard output is for the report
+        return _drawing(lambda: function(**wanted)) if draws else plain.flatten(function(**wanted))
+
+
+def _drawing(draw: Callable[[], Any]) -> list[figure.Series]:
     from matplotlib import pyplot
 
     with pyplot.ioff():
         canvas = pyplot.figure()  # leave the current figure of a notebook alone
         try:
-            return figure.drawn_by(lambda: function(**wanted), [])
+            return figure.drawn_by(draw, [])
         finally:
             pyplot.close(canvas)
 

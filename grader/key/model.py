@@ -9,7 +9,7 @@ from grader.compare import AnyComparison
 
 class Case(Struct):
     arguments: list[Any]
-    sizes: dict[str, float]
+    sizes: dict[str, Any]
     checkpoint: str
     digits: list[int]  # for each returned value
     truth: Any
@@ -86,7 +86,7 @@ class Key(Struct):
     title: str
     seed: int
     source: str  # a digest of the exercise's files
-    time_limit: float
+    time_limit: int | float
     functions: dict[str, Function]
     parts: list[Part]
     hints: dict[str, str]

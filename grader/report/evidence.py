@@ -87,6 +87,7 @@ def checkpoints(attempt: Attempt) -> list[Checkpoint]:
                     fixed(value, case.digits[output], case.truth)
                     for value in (shaped(values[k], right), right)
                 )
+                got = "not returned" if values[k] is None else got
                 found.append(Checkpoint(label, got, expected, attempt.right[n]))
     return found
 

@@ -95,8 +95,10 @@ class Report(Struct, kw_only=True):
 
     @property
     def next_part(self) -> PartReport | None:
-        waiting = [part for part in self.parts if part.status == "not-started"]
-        return min(waiting, key=lambda part: not part.max_score, default=None)
+        """The part to start on, unless an earlier one needs mending first."""
+        unfinished = [part for part in self.parts if part.status != "passed"]
+        first = min(unfinished, key=lambda part: not part.max_score, default=None)
+        return first if first and first.status == "not-started" else None
 
     def explained(self) -> list[list[PartReport]]:
         """The parts that went wrong, with those that share one hint together."""

@@ -13,7 +13,7 @@ from grader.report.model import Report
 
 def _prose(words: str) -> Markup:
     """HTML in which `backticks` mark code."""
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(harmless(words))))
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(harmless(words)))))
 
 
 def _markdown_prose(words: str) -> str:

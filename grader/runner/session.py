@@ -1,12 +1,22 @@
 """Calls into one submission. When a worker dies, the next call gets a new one."""
 
-from typing import Any
-
 from grader.errors import SubmissionError
 from grader.runner.launcher import Launcher
 from grader.runner.worker import Worker, WorkerDied
 from grader.worker import libraries
-from grader.worker.messages import Calls, Cold, Load, Loaded, Outcome, Problem, Running
+from grader.worker.messages import (
+    Calls,
+    Cold,
+    Edits,
+    ListEdits,
+    Load,
+    Loaded,
+    Outcome,
+    Problem,
+    Request,
+    Running,
+    Suspect,
+)
 
 IMPORT_SECONDS = 20  # to parse the submission, and for each import
 LOAD_SECONDS = 60  # for the whole top level
@@ -16,6 +26,7 @@ MAX_FATAL_STATEMENTS = 8
 class Session:
     def __init__(self, launcher: Launcher, load: Load, time_limit: float) -> None:
         self.launcher, self.load, self.time_limit = launcher, load, time_limit
+        self.spent = 0.0  # seconds that calls have taken, by the watchdog's clock
         self._worker: Worker | None = None
 
     def open(self) -> Loaded:
@@ -40,27 +51,34 @@ class Session:
             self._worker.close()
         self._worker = None
 
-    def call(
-        self,
-        function: str,
-        arguments: list[list[Any]],
-        figure: bool,
-        variables: list[dict[str, Any]],
-        seconds: float,
-    ) -> list[Outcome]:
+    def call(self, calls: Calls, seconds: float) -> list[Outcome]:
         """An outcome for each list of arguments. A fatal one stands for all after it."""
         outcomes: list[Outcome] = []
+        worker = self._ask(calls)
+        before = worker.watchdog.spent
+        try:
+            for _ in calls.arguments:
+                outcomes.append(worker.receive(Outcome, seconds))
+        except WorkerDied as death:
+            self._worker = None
+            outcomes += [death.outcome] * (len(calls.arguments) - len(outcomes))
+        self.spent += worker.watchdog.spent - before
+        return outcomes
+
+    def suspects(self, function: str) -> list[Suspect]:
+        """What each of the edits that can be made to a function would change."""
+        try:
+            return list(self._ask(ListEdits(function)).receive(Edits, self.time_limit).suspects)
+        except WorkerDied:
+            self._worker = None
+            return []
+
+    def _ask(self, request: Request) -> Worker:
         if not self._worker:
             self.open()
         assert self._worker
-        try:
-            self._worker.send(Calls(function, arguments, figure, variables))
-            for _ in arguments:
-                outcomes.append(self._worker.receive(Outcome, seconds))
-        except WorkerDied as death:
-            self._worker = None
-            outcomes += [death.outcome] * (len(arguments) - len(outcomes))
-        return outcomes
+        self._worker.send(request)
+        return self._worker
 
     def _follow(self, worker: Worker) -> Loaded | None:
         """Wait for the submission to load. None means: try again, with what was learned."""

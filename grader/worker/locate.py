@@ -1,5 +1,6 @@
 """Turns an exception into a Problem at the student's own line."""
 
+import builtins
 import re
 import traceback
 from typing import Any
@@ -42,6 +43,10 @@ class Locator:
             for name in re.findall(r"\w+", problem.place.text):
                 if isinstance(value := frame.f_locals.get(name), np.ndarray):
                     problem.shapes[name] = str(value.shape)
+            if problem.message.endswith("is not callable"):
+                called = re.findall(r"(?<![.\w])(\w+)\(", problem.place.text)
+                hidden = (n for n in called if n in frame.f_locals and hasattr(builtins, n))
+                problem.name = next(hidden, "")
         return problem
 
 

@@ -31,7 +31,7 @@ class Problem(Struct):
     place: Place | None = None
     inside: list[Text] = []  # the student's functions that were running, outermost first
     shapes: dict[Text, Text] = {}  # the arrays named on the line
-    name: Text = ""  # the name that could not be found
+    name: Text = ""  # the name that could not be found, or that hides a built-in
 
 
 class Wanted(Struct):
@@ -56,6 +56,14 @@ class Found(Struct):
     rivals: list[Wanted] = []  # definitions that no rule could put second
 
 
+class Suspect(Struct):
+    """A piece of code that an edit would change."""
+
+    kind: Text
+    place: Place
+    code: Text
+
+
 class Message(Struct, tag=True):
     pass
 
@@ -73,6 +81,11 @@ class Calls(Message):
     arguments: list[list[Any]]
     figure: bool = False  # return what was drawn
     variables: list[dict[str, Any]] = []  # top-level variables to set before each call
+    edits: list[list[int]] = []  # for each call, positions in the function's `Edits`
+
+
+class ListEdits(Message):
+    function: str
 
 
 class Ready(Message):
@@ -101,6 +114,10 @@ class Loaded(Message):
     unreadable: list[Text] = []
 
 
+class Edits(Message):
+    suspects: list[Suspect]
+
+
 class Outcome(Message):
     value: Any = None
     problem: Problem | None = None
@@ -116,8 +133,8 @@ class Outcome(Message):
             self.value, self.problem = None, Problem("too-large", str(error))
 
 
-Request = Load | Calls
-Reply = Ready | Cold | Running | Loaded | Outcome
+Request = Calls | ListEdits
+Reply = Ready | Cold | Running | Loaded | Edits | Outcome
 
 
 def send(stream: IO[bytes], message: Message) -> None:

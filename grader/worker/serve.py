@@ -2,13 +2,16 @@
 
 import os
 import signal
+from contextlib import nullcontext
+from functools import cache
 from typing import IO
 
 from grader.worker import libraries
 from grader.worker.call import call
 from grader.worker.capture import Console
+from grader.worker.editing.editor import Editor
 from grader.worker.loading.program import Program
-from grader.worker.messages import Cold, Load, Outcome, Ready, Request, receive, send
+from grader.worker.messages import Cold, ListEdits, Load, Outcome, Ready, Request, receive, send
 
 
 def serve(requests: IO[bytes], replies: IO[bytes], unconfined: str) -> None:
@@ -18,6 +21,7 @@ def serve(requests: IO[bytes], replies: IO[bytes], unconfined: str) -> None:
         if cold := sorted(set(program.libraries) - libraries.tried):
             return send(replies, Cold(cold))
         console = Console()
+        editor = cache(lambda wanted: Editor(program.own_functions(wanted)))
 
         def out_of_time(_: int, frame: object) -> None:
             """The watchdog's last warning: say where the code is."""
@@ -28,11 +32,17 @@ def serve(requests: IO[bytes], replies: IO[bytes], unconfined: str) -> None:
             signal.signal(signal.SIGUSR1, out_of_time)
         send(replies, program.run(lambda running: send(replies, running)))
         while True:
-            calls = receive(requests, Request)
-            for index, arguments in enumerate(calls.arguments):
-                if calls.variables:
-                    program.namespace(calls.function).update(calls.variables[index])
-                function = program.functions[calls.function]
-                send(replies, call(function, arguments, calls.figure, console, program.locator))
+            request = receive(requests, Request)
+            if isinstance(request, ListEdits):
+                send(replies, editor(request.function).describe())
+                continue
+            function = program.functions[request.function]
+            for index, arguments in enumerate(request.arguments):
+                if request.variables:
+                    program.namespace(request.function).update(request.variables[index])
+                edits = request.edits[index] if request.edits else []
+                with editor(request.function).edited(edits) if edits else nullcontext():
+                    outcome = call(function, arguments, request.figure, console, program.locator)
+                send(replies, outcome)
     except EOFError:
         return None

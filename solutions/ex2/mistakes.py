@@ -28,6 +28,7 @@ def scatter(X: np.ndarray, *classes: np.ndarray) -> None:
 plot.mistake("axes-swapped", lambda X, y: scatter(X[:, ::-1], y == 1, y == 0))
 plot.mistake("classes-alike", lambda X, y: scatter(X, y >= 0))
 plot.mistake("one-class", lambda X, y, label: scatter(X, y == label), label=[0, 1])
+plot.mistake("row-numbers", lambda X, y: plt.plot(X[y == 1], "k+", X[y == 0], "ko"))
 plot.mistake("expects-ones", lambda X: X[:, 2])
 
 
@@ -68,6 +69,7 @@ for J in (cost, reg_cost.term("data term", data_cost)):
         lambda theta, X, y, kept: (negatives, positives)[kept](theta, X, y),
         kept=[0, 1],
     )
+    J.mistake("intercept-dropped", lambda theta, X, y: data_cost(theta[1:], X[:, 1:], y))
     J.mistake("labels-swapped", lambda theta, X, y: data_cost(theta, X, 1 - y))
     J.mistake(
         "one-minus-log", lambda theta, X, y: np.mean((1 - 2 * y) * np.log(g(X @ theta)) - (1 - y))
@@ -95,8 +97,10 @@ for grad in (gradient, reg_gradient.term("data term", data_gradient)):
     grad.mistake("halved", lambda theta, X, y: data_gradient(theta, X, y) / 2)
     grad.mistake("sigmoid-forgotten", lambda theta, X, y, m: X.T @ (X @ theta - y) / m)
     grad.mistake("error-unbracketed", lambda theta, X, y, m: X.T @ g(X @ theta - y) / m)
+    grad.mistake("intercept-dropped", lambda theta, X, y: data_gradient(np.r_[0, theta[1:]], X, y))
     grad.mistake("labels-forgotten", lambda theta, X, m: X.T @ g(X @ theta) / m)
     grad.mistake("features-forgotten", lambda theta, X, y, n: np.full(n, np.mean(g(X @ theta) - y)))
+    grad.mistake("sums-multiplied", lambda theta, X, y: X.mean(0) * np.sum(g(X @ theta) - y))
     grad.mistake(
         "rounded-probability", lambda theta, X, y, m: X.T @ (ex2.predict(theta, X) - y) / m
     )
@@ -122,6 +126,8 @@ predict.mistake("strict-threshold", lambda theta, X: X @ theta > 0)
 predict.mistake("probabilities", lambda theta, X: g(X @ theta))
 predict.mistake("threshold-on-z", lambda theta, X: X @ theta >= 0.5)
 predict.mistake("threshold-on-z", lambda theta, X: X @ theta > 0.5)
+predict.mistake("intercept-dropped", lambda theta, X: X[:, 1:] @ theta[1:] > -1e-9)
+predict.mistake("intercept-dropped", lambda theta, X: X[:, 1:] @ theta[1:] > 1e-9)
 predict.mistake("threshold-zero", lambda m: np.ones(m))
 predict.mistake("always-zero", lambda m: np.zeros(m))
 predict.mistake("classes-swapped", lambda theta, X: X @ theta <= 0)

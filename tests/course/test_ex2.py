@@ -7,8 +7,8 @@ from scipy.optimize import approx_fprime, minimize
 from sklearn.linear_model import LogisticRegression
 
 from grader.authoring import load
-from grader.key.build import build
 from grader.judge.trial import Trial
+from grader.key.build import build
 from solutions.ex2 import ex2
 from support import COURSE, ROOT, failures, run_json, solution
 
@@ -211,7 +211,11 @@ def test_the_input_that_the_course_submitted():
 
 def test_the_reference_agrees_with_finite_differences_and_scikit_learn():
     rng = np.random.default_rng(0)
-    X, y, theta = np.c_[np.ones(60), rng.normal(size=(60, 3))], rng.integers(2, size=60), [1, -1] * 2
+    X, y, theta = (
+        np.c_[np.ones(60), rng.normal(size=(60, 3))],
+        rng.integers(2, size=60),
+        [1, -1] * 2,
+    )
     slope = approx_fprime(theta, lambda t: ex2.costFunctionReg(t, X, y, 3)[0])
     np.testing.assert_allclose(ex2.costFunctionReg(np.array(theta), X, y, 3)[1], slope, atol=1e-6)
     model, best = LogisticRegression(C=1 / 3, tol=1e-10).fit(X[:, 1:], y), fitted(X, y, 3).x

@@ -70,7 +70,9 @@ def test_no_answer_is_in_the_workers_memory(graded):
     seen = {type(o).__module__ for o in gc.get_objects()} | set(sys.modules)
     print(sorted(n for n in map(str, seen) if n.startswith(("grader.key", "_course", "grader.pl"))))
     return X"""
-    assert part(graded("ex2", with_predict(body)), "predict").example.printed == "['grader.plain']\n"
+    assert (
+        part(graded("ex2", with_predict(body)), "predict").example.printed == "['grader.plain']\n"
+    )
 
 
 def test_garbage_on_the_reply_pipe_costs_that_function(graded):

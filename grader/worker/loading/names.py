@@ -14,6 +14,7 @@ _READ_ONLY_METHODS = {
     *("all", "any", "astype", "copy", "dot", "flatten", "format", "get", "index", "items", "keys"),
     *("max", "mean", "min", "ravel", "reshape", "std", "sum", "tolist", "transpose", "values"),
 }
+_PURE_LIBRARIES = {"math", "np", "numpy"}  # unless a call is made for its effect, or has `out=`
 _SET_UP = {"array", "asarray", "figure", "len", "NotImplementedError", "zeros", "zeros_like"}
 _SETTINGS = {"seterr", "setrecursionlimit"}
 
@@ -67,6 +68,7 @@ def scan(nodes: Iterable[ast.AST]) -> Uses:
         elif isinstance(node, ast.ClassDef):
             body = scan(node.body)
             body.shares[node.name] |= body.reads
+            body.shares[f"{node.name}()"].add(node.name)
             body.binds = {node.name}
             _merge(uses, body, set(), lazy=False)
             pending += [*node.decorator_list, *node.bases, *node.keywords]
@@ -110,6 +112,7 @@ def _function(
     uses.computes |= inner.computes or inner.loops
     evaluated = [*args.defaults, *filter(None, args.kw_defaults)]
     uses.later_touches |= _sources(*evaluated)
+    uses.later_reads |= _sources(*evaluated)
     if isinstance(node, ast.Lambda):
         return evaluated
     uses.binds.add(node.name)
@@ -148,12 +151,11 @@ def _effect(uses: Uses, node: ast.AST) -> None:
             uses.calls = True
             uses.computes |= getattr(function, "attr", getattr(function, "id", "")) not in _SET_UP
             uses.touches |= _sources(*(k.value for k in keywords if k.arg == "out"))
-            if isinstance(function, ast.Attribute):
-                if function.attr not in _READ_ONLY_METHODS:
-                    _share(uses, function.value, *args)
-                    uses.touches |= _sources(function.value)
-            elif getattr(function, "id", "") not in _READ_ONLY_FUNCTIONS:
-                uses.touches |= _sources(function, *args, *(k.value for k in keywords))
+            if _may_write(function):
+                involved = [function, *args, *(k.value for k in keywords)]
+                uses.touches |= _sources(*involved)
+                for holder in involved:
+                    _share(uses, holder, *involved)
         case ast.Expr(ast.Call(ast.Attribute(), args, keywords)):  # called for its effect
             uses.touches |= _sources(*args, *(k.value for k in keywords))
         case ast.Assign(targets, value):
@@ -180,6 +182,12 @@ def _effect(uses: Uses, node: ast.AST) -> None:
             uses.binds.update(alias.asname or alias.name.partition(".")[0] for alias in aliases)
         case ast.ExceptHandler(_, str(name)) | ast.MatchAs(_, str(name)) | ast.MatchStar(str(name)):
             uses.binds.add(name)
+
+
+def _may_write(function: ast.expr) -> bool:
+    if isinstance(function, ast.Attribute):
+        return function.attr not in _READ_ONLY_METHODS and not _sources(function) & _PURE_LIBRARIES
+    return getattr(function, "id", "") not in _READ_ONLY_FUNCTIONS
 
 
 def _share(uses: Uses, target: ast.expr, *values: ast.expr) -> None:

@@ -88,16 +88,20 @@ class Plan:
         active = [(i, s.uses) for i, s in enumerate(module.statements) if not s.is_plain_def]
         mutable = cache(lambda name: self._is_mutable(module, name))
         shares: dict[str, set[str]] = defaultdict(set)
+        holders: dict[str, set[str]] = defaultdict(set)  # the same, the other way round
         for position, uses in active:
             called = module.reachable(uses.reads) if uses.calls else []
             for inner in [uses, *called]:
                 for name, others in inner.shares.items():
                     if mutable(name) or name.endswith("()"):
                         shares[name] |= others
+                        for other in others:
+                            holders[other].add(name)
             called += [uses] if uses.calls and not uses.binds else []
             stores = uses.stores.union(*(inner.later_stores for inner in called))
             touches = uses.touches.union(stores, *(inner.later_touches for inner in called))
-            changed = stores | set(filter(mutable, closure(touches, shares)))
+            objects = set(filter(mutable, closure(touches, shares)))
+            changed = stores | set(filter(mutable, closure(objects, holders)))
             if uses.sets_options or any(self._sources(module, name) for name in changed):
                 changed.add("")
             for name in changed:

@@ -46,11 +46,24 @@ class Program:
         for wanted, definition in self._chosen.items():
             if wanted in self.functions or definition.name in self._loaded.broken:
                 self._loaded.found[wanted] = self._describe(wanted, definition)
+        self._announce = lambda _: None  # an import inside a function is part of that call
         self._loaded.others = list(islice(choose.other_functions(self._project, self._chosen), 200))
         return self._loaded
 
     def namespace(self, wanted: str) -> dict[str, Any]:
         return vars(self._import(self._chosen[wanted].module))
+
+    def own_functions(self, wanted: str) -> list[tuple[types.FunctionType, Statement]]:
+        """A wanted function and its ungraded helpers, each with the statement that defines it."""
+        others = [function for name, function in self.functions.items() if name != wanted]
+        defined = {(s.cell.filename, s.line): s for m in self._running for s in m.statements}
+        return [
+            (function, defined[start])
+            for function in self._reached(self.functions[wanted])
+            if isinstance(function, types.FunctionType) and function not in others
+            if (start := (function.__code__.co_filename, function.__code__.co_firstlineno))
+            in defined
+        ]
 
     def _import(self, module: Module) -> types.ModuleType:
         if module not in self._running:
@@ -150,7 +163,7 @@ class Program:
             if isinstance(current, types.FunctionType):
                 if current.__code__.co_filename not in self.locator.cells:
                     continue
-                used = set(_names(current.__code__))
+                used = sorted(set(_names(current.__code__)))
                 own = [v for n in used if (v := current.__globals__.get(n)) is not None]
                 modules = [m for m in self._running.values() if any(m is v for v in own)]
                 pending += own + [vars(m).get(name) for m in modules for name in used]

@@ -11,6 +11,7 @@ from grader.worker.loading import names
 from grader.worker.loading.source import Cell
 
 _DEFINES = re.compile(r"(?m)^(?:(?:def|class)\s+(\w+)|(\w+)\s*=(?!=))")
+_STARTS = re.compile(r"def \w|class \w|import \w|from \S+ import ")
 _CONTINUES = {"else", "elif", "except", "finally", ")", "]", "}"}
 
 
@@ -81,8 +82,8 @@ def _recover(cell: Cell) -> Iterator[Statement]:
             try:
                 yield from _statements(cell, _parse(cell, start, stop))
             except SyntaxError as error:
-                # An open string swallows the functions below it: start afresh at the next one.
-                below = (n for n in range(start + 1, stop) if cell.lines[n - 1].startswith("def "))
+                # An open string swallows what is below it: start afresh at the next sure start.
+                below = (n for n in range(start + 1, stop) if _STARTS.match(cell.lines[n - 1]))
                 if cell.lines[start - 1].startswith("@"):
                     next(below, None)
                 first = next(below, end)

@@ -1,0 +1,58 @@
+"""Finds a mistake by mending it: one or two small edits after which every case passes."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+from grader.diagnosis.finding import Finding
+from grader.judge.attempt import Attempt
+from grader.judge.trial import Trial
+
+PATIENCE = 0.1
+SECONDS = 2  # of the worker's own time, for the whole search
+BATCH = 50
+MAX_PAIRED = 60
+PAIRED = (  # the slips that are common enough to come in twos
+    *("indented-too-far", "not-reset", "floor-division", "loop-range", "overwritten", "sign"),
+    *("comparison", "wrong-axis", "wrong-function", "wrong-entries", "wrong-number", "brackets"),
+    "missing-division",
+)
+
+
+def edits(attempt: Attempt, trial: Trial) -> list[Finding]:
+    suspects = trial.session.suspects(attempt.function.name)
+    search = _Search(attempt, trial)
+    try:
+        cure = next(search.cures([[n] for n in range(len(suspects))]), None)
+        common = [n for n in sorted(search.running) if suspects[n].kind in PAIRED]
+        common = sorted(common, key=lambda n: PAIRED.index(suspects[n].kind))[:MAX_PAIRED]
+        cure = cure or next(search.cures(list(map(list, combinations(common, 2)))), [])
+    finally:
+        trial.session.close()  # edited code may have changed anything
+    return [Finding(suspects[n].kind, suspects[n].place, suspect=suspects[n]) for n in cure]
+
+
+class _Search:
+    def __init__(self, attempt: Attempt, trial: Trial) -> None:
+        self.attempt, self.trial = attempt, trial
+        self.deadline = trial.session.spent + SECONDS
+        self.running: set[int] = set()  # the edits that do not break the function
+
+    def cures(self, candidates: list[list[int]]) -> Iterator[list[int]]:
+        """Those that pass every case. Few outlast the first."""
+        cases = dict.fromkeys([*self.attempt.failing, *range(len(self.attempt.outcomes))])
+        for start in range(0, len(candidates), BATCH):
+            batch = candidates[start : start + BATCH]
+            for case in cases:
+                in_time = self.trial.session.spent < self.deadline
+                batch = list(self._passing(batch, case)) if batch and in_time else []
+            yield from batch
+
+    def _passing(self, batch: list[list[int]], case: int) -> Iterator[list[int]]:
+        attempt, function = self.attempt, self.attempt.function
+        inputs = [attempt.arguments(case)] * len(batch)
+        outcomes = self.trial.call(function.name, inputs, function.figure, PATIENCE, edits=batch)
+        for candidate, outcome in zip(batch, outcomes, strict=True):
+            if not outcome.problem or attempt.outcomes[case].problem:
+                self.running.update(candidate)
+            if attempt.is_right(case, outcome):
+                yield candidate
