@@ -1,12 +1,12 @@
 """ex3: one-vs-all and a feed-forward network. The handout is exercises/ex3/README.md."""
 
 import numpy as np
-from scipy import optimize
+from scipy import optimize, special
 
 
 def sigmoid(z: float | np.ndarray) -> np.ndarray:
     """Supplied. The sigmoid of every entry of z."""
-    g: np.ndarray = np.exp(-np.logaddexp(0, np.negative(z)))  # 1 / (1 + exp(-z)), without overflow
+    g: np.ndarray = special.expit(z)
     return g
 
 
@@ -56,4 +56,4 @@ def predict(Theta1: np.ndarray, Theta2: np.ndarray, X: np.ndarray) -> np.ndarray
     raise NotImplementedError  # Replace this line with your code.
 
 
-# Generated stub 4ee1c247. Once you edit this file, it is never overwritten.
+# Generated stub acfc6960. Once you edit this file, it is never overwritten.

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
+from scipy.special import expit
 
 
 def nnCostFunction(
@@ -50,7 +51,7 @@ def randInitializeWeights(L_in: int, L_out: int, epsilon_init: float = 0.12) -> 
 
 def sigmoid(z: np.ndarray) -> np.ndarray:
     """Supplied. 1 / (1 + exp(-z)) for every entry, without overflow."""
-    g: np.ndarray = np.exp(-np.logaddexp(0, -z))
+    g: np.ndarray = expit(z)
     return g
 
 
@@ -65,4 +66,4 @@ def computeNumericalGradient(
     return np.array([(J(theta + step)[0] - J(theta - step)[0]) / (2 * e) for step in steps])
 
 
-# Generated stub 4db356f9. Once you edit this file, it is never overwritten.
+# Generated stub 67ce242f. Once you edit this file, it is never overwritten.

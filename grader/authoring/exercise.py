@@ -107,7 +107,8 @@ class Exercise:
 
     `sizes` names quantities for hints to speak of, as in `{"m": lambda X: len(X)}`. `supplied`
     lists functions of the solution that the stub keeps whole; a submission that imports the module
-    `supplied_as` without having it gets them too. `time_limit` is in seconds for each call.
+    `supplied_as` without having it gets them too, and with `supplied_wins` they replace the
+    functions in its own. `time_limit` is in seconds for each call.
     """
 
     def __init__(
@@ -117,12 +118,14 @@ class Exercise:
         sizes: Mapping[str, Function] | None = None,
         supplied: Sequence[Function] = (),
         supplied_as: str = "",
+        supplied_wins: bool = False,
         time_limit: float = 2,
     ) -> None:
         if not 0 < time_limit < math.inf:
             raise ValueError("time_limit must be a positive number of seconds")
         self.title, self.sizes, self.time_limit = title, dict(sizes or {}), time_limit
         self.supplied, self.supplied_as = list(supplied), supplied_as
+        self.supplied_wins = supplied_wins
         self.parts: list[Part] = []
         self.folder = Path(_caller()[0]).parent
 

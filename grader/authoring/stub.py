@@ -62,11 +62,13 @@ def _extract(exercise: Exercise, emptied: set[str]) -> str:
     graded = {part.function.__name__ for part in exercise.parts}
     needs: dict[str, set[str]] = {}
     for node, use in uses.items():
-        head = use
-        if isinstance(node, ast.FunctionDef) and node.name in graded:
-            head = names.scan([node.args, *filter(None, [node.returns]), *node.decorator_list])
+        pieces_kept: list[ast.AST] = [node]
+        if isinstance(node, ast.FunctionDef):  # with its annotations, which `scan` passes over
+            head = [node.args, *filter(None, [node.returns]), *node.decorator_list]
+            pieces_kept = [*head] if node.name in graded else [node, *head]
+        needed = names.scan(pieces_kept)
         for name in use.binds:
-            needs.setdefault(name, set()).update(head.reads, head.later_reads)
+            needs.setdefault(name, set()).update(needed.reads, needed.later_reads)
     kept = names.closure(emptied | {f.__name__ for f in exercise.supplied}, needs)
 
     imported = {

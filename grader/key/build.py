@@ -21,6 +21,7 @@ from grader.key import automatic
 from grader.key.model import Advice, Case, Function, Key, Mistake, Part, Term
 from grader.worker import figure
 from grader.worker.call import reseed
+from grader.worker.messages import Support
 
 
 def source_digest(folder: Path) -> str:
@@ -40,7 +41,8 @@ def build(exercise: api.Exercise, seed: int, explain: bool = True) -> Key:
                 function = functions.setdefault(part.function.__name__, _function(part))
                 suite = suites[part.function, part.cases] = _Suite(exercise, part, function, seed)
             parts.append(_PartBuilder(part, suite).build(explain))
-    support = {exercise.supplied_as: stub.supplied(exercise)} if exercise.supplied_as else {}
+    supplied = stub.supplied(exercise) if exercise.supplied_as else ""
+    support = Support(exercise.supplied_as, supplied, exercise.supplied_wins)
     return Key(
         *(folder.name, exercise.title, seed, source_digest(folder), exercise.time_limit),
         *(functions, parts, load.hints(folder), support),

@@ -5,6 +5,7 @@ from typing import Any
 from msgspec import Struct
 
 from grader.compare import AnyComparison
+from grader.worker.messages import Support
 
 
 class Case(Struct):
@@ -90,4 +91,4 @@ class Key(Struct):
     functions: dict[str, Function]
     parts: list[Part]
     hints: dict[str, str]
-    support: dict[str, str]
+    support: Support

@@ -92,7 +92,8 @@ class Walk:
             style = {"color": series["edge"], "label": None if name in named else name}
             if len(marker := series["marker"]):
                 path = matplotlib.path.Path(marker[:, :2], marker[:, 2])
-                style |= {"linestyle": "", "marker": path, "markerfacecolor": series["fill"]}
+                style |= {"linestyle": "", "marker": path}
+                style |= {"markerfacecolor": series["fill"], "markeredgecolor": series["edge"]}
             axes.plot(*series["points"].T, **style)
             named.add(name)
 

@@ -42,6 +42,14 @@ class Wanted(Struct):
     file: str | None = None
 
 
+class Support(Struct):
+    """The supplied functions, as a module that a submission may import without having it."""
+
+    name: str = ""
+    text: str = ""
+    wins: bool = False  # over the functions in the submission's own module of that name
+
+
 class Found(Struct):
     """The definition that was chosen for a wanted function."""
 
@@ -71,7 +79,7 @@ class Message(Struct, tag=True):
 class Load(Message):
     exercise: str
     files: dict[str, bytes]
-    support: dict[str, str]  # modules to fall back on when the submission has none of that name
+    support: Support
     wanted: list[Wanted]
     skip: dict[str, Problem]  # top-level statements that killed an earlier worker
 

@@ -38,7 +38,8 @@ def admissions(walk: Walk, data: np.ndarray) -> None:
             walk.show("gradient", grad, digits)
 
     with walk.step("Minimize the cost with SciPy"):
-        best = fit(f.costFunction, X, y)
+        rough = fit(f.costFunction, X, y)
+        best = minimize(f.costFunction, rough.x, (X, y), "BFGS", jac=True, tol=1e-9)
         walk.show("cost", best.fun)
         walk.show("theta", best.x, tolerance=0.01)
         axes = walk.figure("straight-boundary").subplots()
@@ -85,24 +86,21 @@ def microchips(walk: Walk, data: np.ndarray) -> None:
             walk.show(f"lambda = {lambda_}", accuracy, 1, "%", tolerance=0 if lambda_ else 8)
 
     with walk.step("The surface behind the curved boundary"):
-        walk.say(
-            "z is a hill over the plane of the two tests. The boundary is its shoreline, z = 0."
-        )
+        walk.say("z is a hill over the two tests' plane, and the boundary is its shoreline.")
         z = mapFeature(x1, x2) @ thetas[1]
         hill: Any = walk.figure("surface", (7.5, 6)).add_subplot(
             projection="3d", computed_zorder=False
         )
         hill.plot_surface(x1, x2, z.clip(-4), cmap="coolwarm_r", vmin=-4, vmax=4, alpha=0.85)
-        boundary(hill, x1, x2, z)
+        boundary(hill, x1, x2, z.clip(-4))
         hill.set_zlabel("z (cut off at -4)")
-        label(hill, CHIPS, "z = mapFeature(x1, x2) @ theta, for lambda = 1")
+        label(hill, CHIPS, "z = mapFeature(x1, x2) @ theta, for lambda = 1", gap=0)
 
 
 def fit(cost: Any, X: np.ndarray, *rest: Any) -> Any:
     """The course's fminunc. TNC steps back when the textbook cost overflows."""
-    return minimize(
-        cost, np.zeros(X.shape[1]), (X, *rest), "TNC", jac=True, options={"maxfun": 1000}
-    )
+    options = {"maxfun": 1000}
+    return minimize(cost, np.zeros(X.shape[1]), (X, *rest), "TNC", jac=True, options=options)
 
 
 def nearest(data: np.ndarray, point: np.ndarray) -> int:
@@ -125,11 +123,11 @@ def boundary(axes: Axes, x1: np.ndarray, x2: np.ndarray, z: np.ndarray) -> None:
     axes.plot([], [], "green", linewidth=2, label="Boundary, z = 0")
 
 
-def label(axes: Axes, names: Names, title: str) -> None:
+def label(axes: Axes, names: Names, title: str, gap: float = 0.15) -> None:
     axes.set(xlabel=names[0][0], ylabel=names[0][1], title=title)
     axes.legend(
         loc="upper center",
-        bbox_to_anchor=(0.5, -0.15),
+        bbox_to_anchor=(0.5, -gap),
         ncols=3,
         fontsize="small",
         columnspacing=0.8,

@@ -1,12 +1,12 @@
 """ex3: one-vs-all and a feed-forward network. The handout is exercises/ex3/README.md."""
 
 import numpy as np
-from scipy import optimize
+from scipy import optimize, special
 
 
 def sigmoid(z: float | np.ndarray) -> np.ndarray:
     """Supplied. The sigmoid of every entry of z."""
-    g: np.ndarray = np.exp(-np.logaddexp(0, np.negative(z)))  # 1 / (1 + exp(-z)), without overflow
+    g: np.ndarray = special.expit(z)
     return g
 
 

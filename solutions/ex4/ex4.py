@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
+from scipy.special import expit
 
 
 def nnCostFunction(
@@ -70,7 +71,7 @@ def randInitializeWeights(L_in: int, L_out: int, epsilon_init: float = 0.12) -> 
 
 def sigmoid(z: np.ndarray) -> np.ndarray:
     """Supplied. 1 / (1 + exp(-z)) for every entry, without overflow."""
-    g: np.ndarray = np.exp(-np.logaddexp(0, -z))
+    g: np.ndarray = expit(z)
     return g
 
 

@@ -18,6 +18,7 @@ exercise = Exercise(
         *(ex6.getVocabList, ex6.emailWords, ex6.PorterStemmer),
     ],
     supplied_as="utils",
+    supplied_wins=True,  # the port's utils.py has another vocabulary, and a random solver
     time_limit=10,  # a search trains 64 models
 )
 

@@ -98,14 +98,6 @@ for id, lookup in [
 email.mistake("not-cleaned", lambda email_contents: indices(email_contents.split()))
 email.mistake("not-cleaned", lambda email_contents: indices(email_contents.lower().split()))
 
-
-def unreadable(slash: str) -> None:
-    """What the port's own getVocabList raises in a worker, which has no files."""
-    raise FileNotFoundError(f"Data{slash}vocab.txt not found.")
-
-
-email.mistake("course-vocabulary", unreadable, slash=["/", "\\"])
-
 SIZE = len(VOCABULARY)
 features.mistake("counted", lambda word_indices: np.bincount(word_indices, minlength=SIZE))
 features.mistake("counts-from-one", lambda word_indices: np.roll(emailFeatures(word_indices), -1))

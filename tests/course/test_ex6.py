@@ -148,10 +148,10 @@ def test_right_code_in_other_styles(graded, seed):
     assert "no known words" in str(part(report, "features").advice)
 
 
-def test_the_courses_vocabulary_file_is_named(graded):
+def test_the_supplied_vocabulary_stands_in_for_the_ports(graded):
     utils = "import numpy as np\ndef getVocabList():\n    return np.genfromtxt('Data/vocab.txt')"
     report = graded("ex6", {"exercise6.ipynb": NOTEBOOK, "utils.py": utils})
-    assert part(report, "email").mistake == "course-vocabulary"
+    assert report.score == 100
 
 
 def kernel(formula):

@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader.worker.loading.program import Program
-from grader.worker.messages import Load, Wanted
+from grader.worker.messages import Load, Support, Wanted
 
 # a, b and c hold lists; i and j numbers; f and g functions of no arguments.
 START = """
@@ -69,6 +69,6 @@ STATEMENTS = st.builds(
 def test_running_only_what_is_needed_changes_no_result(statements, result):
     text = "\n".join([START, *statements, f"def graded(): return {result}"])
     exec(text, imported := {})
-    program = Program(Load("ex", {"ex.py": text.encode()}, {}, [Wanted("graded", 0)], {}))
+    program = Program(Load("ex", {"ex.py": text.encode()}, Support(), [Wanted("graded", 0)], {}))
     program.run(lambda _: None)
     assert program.functions["graded"]() == imported["graded"](), "\n".join(statements)

@@ -9,6 +9,7 @@ from pathlib import PurePosixPath
 from grader.errors import SubmissionError
 from grader.worker.loading import names, source, statements
 from grader.worker.loading.statements import Statement
+from grader.worker.messages import Support
 
 # A student's `numpy.py` is a stray file, not NumPy.
 _NEVER_LOCAL = {"numpy", "scipy", "matplotlib", "pandas", "sklearn", "math", "os", "sys"}
@@ -63,7 +64,7 @@ def _is_fixed(node: ast.stmt) -> bool:
 
 
 class Project:
-    def __init__(self, files: dict[str, bytes], support: dict[str, str]) -> None:
+    def __init__(self, files: dict[str, bytes], support: Support) -> None:
         self.modules: list[Module] = []
         self.unreadable: list[str] = []
         for file, data in sorted(files.items()):
@@ -75,10 +76,12 @@ class Project:
         for module in self.modules:
             package = module.path.name == "__init__"
             self._named[(module.path.parent if package else module.path).name].append(module)
-        for name, text in support.items():
-            if name not in self._named:
-                file = f"{name}.py"
-                self._named[name] = [Module(file, [source.Cell(file, None, text)])]
+        supplied = source.Cell(f"the supplied {support.name}.py", None, support.text)
+        if support.name and support.name not in self._named:
+            self._named[support.name] = [Module(f"{support.name}.py", [supplied])]
+        elif support.wins:
+            for module in self._named[support.name]:
+                module.cells.append(supplied)
         self._folders = {part for module in self.modules for part in module.path.parent.parts}
 
     def find(self, dotted: str, importer: Module) -> Module | None:
