@@ -1,0 +1,47 @@
+"""Whatever a student prints, raises or names a file stays text."""
+
+from html.parser import HTMLParser
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+
+from grader.report import formats
+
+PIECES = [
+    *("<script>alert(1)</script>", "<img src=x>", "</pre>", "[a](http://b)", "![a](b)", "&lt;"),
+    *("`", "``", "```", "\n```\n", "\n# h\n", "|", "*b*", "\\", "\x1b[2J", "\r", "\u202e", " "),
+]
+
+
+class Tags(HTMLParser):
+    def __init__(self, page):
+        super().__init__()
+        self.tags = []
+        self.feed(page)
+
+    def handle_starttag(self, tag, attributes):
+        if tag != "code":  # a hint shows what stands between backticks as code
+            self.tags.append(tag)
+
+
+def rendered(graded, text):
+    code = f"def predict(theta, X):\n    print('.', {text!r})\n    raise ValueError('.' + {text!r})"
+    report = graded("ex2", {f"{text.replace('/', '')}.py": code})
+    markdown = MarkdownIt().enable("table").render(formats.render(report, "markdown"))
+    return formats.render(report, "html"), markdown, formats.render(report, "text")
+
+
+@settings(max_examples=60)
+@given(st.lists(st.sampled_from(PIECES), min_size=1, max_size=6).map("".join))
+def test_a_students_text_adds_no_markup(graded, text):
+    (*pages, terminal), (*plain, _) = rendered(graded, text), rendered(graded, "plain")
+    assert [Tags(page).tags for page in pages] == [Tags(page).tags for page in plain]
+    assert not {"\x1b", "\r", "\u202e"} & set(terminal)
+
+
+def test_the_page_stands_alone_and_shows_both_plots(graded):
+    page = formats.render(graded.over("ex2", "def plotData(X, y): plt.scatter(*X.T)"), "html")
+    tags = Tags(page).tags
+    assert (tags.count("svg"), tags.count("path")) == (2, 26)
+    assert not {"script", "link", "img"} & set(tags)

@@ -1,0 +1,55 @@
+import signal
+import subprocess
+
+import pytest
+
+from support import GRADE, ROOT, notebook, solution
+
+RIGHT = solution("ex2")
+
+
+@pytest.fixture
+def next_report(tmp_path):
+    (tmp_path / "ex2.py").write_text(RIGHT)
+    command = [GRADE, "ex2", tmp_path, "--watch"]
+    with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, text=True) as watcher:
+
+        def read():
+            lines = []
+            while not lines or not lines[-1].startswith("Watching"):
+                lines.append(watcher.stdout.readline())
+                assert lines[-1], "the watcher ended"
+            return "".join(lines)
+
+        assert "100 / 100" in read()
+        yield read
+        watcher.send_signal(signal.SIGINT)
+
+
+def save(file, text):
+    """As editors do: write another file, and rename it."""
+    file.with_suffix(".tmp").write_text(text)
+    file.with_suffix(".tmp").replace(file)
+
+
+def test_it_follows_edits_hangs_half_written_files_and_notebooks(tmp_path, next_report):
+    script, book = tmp_path / "ex2.py", tmp_path / "ex2.ipynb"
+    save(script, RIGHT.replace(">= 0.5", "> 0.5"))
+    assert "Predict: passed -> failed\n  Score: 100 -> 95" in next_report()
+    save(script, f"{RIGHT}\ndef predict(theta, X):\n    while True: pass")
+    assert "Predict: failed -> timeout" in next_report()
+    save(script, RIGHT[: RIGHT.index("np.where(") + 9])
+    assert "Python cannot read this code" in next_report()
+    script.unlink()
+    assert "There is no .py file" in next_report()
+    save(book, notebook(RIGHT)[:-30])
+    assert "not a whole Jupyter notebook" in next_report()
+    save(book, notebook(RIGHT))
+    assert "Score: 0 -> 100" in next_report()
+
+
+def test_nothing_carries_over_from_one_run_to_the_next(tmp_path, next_report):
+    save(tmp_path / "ex2.py", f"{RIGHT}\ndef sigmoid(z):\n    np.exp = np.log = None")
+    assert "  0 / 100" in next_report()
+    (tmp_path / "ex2.py").write_text(RIGHT)
+    assert "100 / 100" in next_report()
