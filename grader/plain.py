@@ -47,6 +47,9 @@ class Opaque:
         return f"<{self.kind} object>"
 
 
+_KEPT = (bool, Code, Opaque)
+
+
 @dataclass
 class _Flattener:
     budget: int = MAX_BYTES
@@ -60,8 +63,12 @@ class _Flattener:
         if depth > MAX_DEPTH:
             raise TooLargeError(f"containers nested more than {MAX_DEPTH} deep")
         self.spend(64)
-        if value is None or isinstance(value, bool | Code | Opaque):
+        if type(value) is np.ndarray:  # the commonest kinds come first
+            return self.array(value, depth)
+        if value is None or isinstance(value, _KEPT):
             return value
+        if isinstance(value, float):
+            return float(value)
         if isinstance(value, str):
             self.spend(len(value))
             return value.encode(errors="replace").decode()
@@ -83,11 +90,10 @@ class _Flattener:
 
     def array(self, array: np.ndarray, depth: int) -> Any:
         self.spend(array.nbytes)
-        if array.dtype.kind not in "biufc":
+        if (kind := array.dtype.kind) not in "biufc":
             return self.flatten(array.tolist(), depth + 1)
-        if array.dtype.kind == "f":
-            array = array.astype(float)
-        return array.copy() if array.ndim or array.dtype.kind == "c" else array.item()
+        array = array.astype(float if kind == "f" else array.dtype, order="C")
+        return array if array.ndim or kind == "c" else array.item()
 
 
 def flatten(value: object) -> Any:

@@ -1,11 +1,13 @@
 """Finds a mistake by mending it: one or two small edits after which every case passes."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import combinations
 
 from grader.diagnosis.finding import Finding
 from grader.judge.attempt import Attempt
 from grader.judge.trial import Trial
+from grader.key.model import Part
 
 PATIENCE = 0.1
 SECONDS = 2  # of the worker's own time, for the whole search
@@ -19,8 +21,16 @@ PAIRED = (  # the slips that are common enough to come in twos
 
 
 def edits(attempt: Attempt, trial: Trial) -> list[Finding]:
-    suspects = trial.session.suspects(attempt.function.name)
-    search = _Search(attempt, trial)
+    """An exception stops every part that shares the call, so its cure must mend them all."""
+    part = attempt.part
+    sharing = [p for p in trial.key.parts if (p.function, p.cases) == (part.function, part.cases)]
+    return _mend(trial, tuple(sharing if attempt.problem else [part]))
+
+
+@lru_cache(1)
+def _mend(trial: Trial, parts: tuple[Part, ...]) -> list[Finding]:
+    suspects = trial.session.suspects(parts[0].function)
+    search = _Search(list(map(trial.attempt, parts)), trial)
     try:
         cure = next(search.cures([[n] for n in range(len(suspects))]), None)
         common = [n for n in sorted(search.running) if suspects[n].kind in PAIRED]
@@ -32,8 +42,8 @@ def edits(attempt: Attempt, trial: Trial) -> list[Finding]:
 
 
 class _Search:
-    def __init__(self, attempt: Attempt, trial: Trial) -> None:
-        self.attempt, self.trial = attempt, trial
+    def __init__(self, attempts: list[Attempt], trial: Trial) -> None:
+        self.attempts, self.attempt, self.trial = attempts, attempts[0], trial
         self.deadline = trial.session.spent + SECONDS
         self.running: set[int] = set()  # the edits that do not break the function
 
@@ -54,5 +64,5 @@ class _Search:
         for candidate, outcome in zip(batch, outcomes, strict=True):
             if not outcome.problem or attempt.outcomes[case].problem:
                 self.running.update(candidate)
-            if attempt.is_right(case, outcome):
+            if all(each.is_right(case, outcome) for each in self.attempts):
                 yield candidate

@@ -4,9 +4,11 @@ import contextlib
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, ProcessPoolExecutor
+from multiprocessing.sharedctypes import Synchronized
 
 from grader import __version__
 from grader.errors import GradeError, UsageError
@@ -15,9 +17,11 @@ from grader.errors import GradeError, UsageError
 @contextlib.contextmanager
 def local(jobs: int | None = None) -> Iterator[tuple[Executor, int]]:
     """An executor, and how many tasks it runs at once."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    jobs = jobs or cores or 1
-    with ProcessPoolExecutor(jobs, initializer=_follow_parent) as pool:
+    cores = sorted(os.sched_getaffinity(0)) if sys.platform == "linux" else []
+    jobs = jobs or len(cores) or os.cpu_count() or 1
+    own_cores = cores if jobs == len(cores) else []
+    started = multiprocessing.Value("i", 0)
+    with ProcessPoolExecutor(jobs, initializer=_settle, initargs=(own_cores, started)) as pool:
         try:
             yield pool, jobs
         except BrokenExecutor:
@@ -26,6 +30,16 @@ def local(jobs: int | None = None) -> Iterator[tuple[Executor, int]]:
             for process in multiprocessing.active_children():
                 process.kill()
             raise
+
+
+def _settle(cores: list[int], started: "Synchronized[int]") -> None:
+    """A judge and its workers take turns, so they are fastest on one core, undisturbed."""
+    _follow_parent()
+    if cores:
+        with started.get_lock(), contextlib.suppress(OSError):
+            started.value += 1
+            os.sched_setaffinity(0, [cores[started.value - 1]])
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
 
 
 def _follow_parent() -> None:

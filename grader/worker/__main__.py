@@ -9,6 +9,7 @@ import gc
 gc.disable()  # nothing that is imported is garbage
 
 import contextlib
+import itertools
 import json
 import os
 import signal
@@ -19,8 +20,11 @@ from pathlib import Path
 from typing import NoReturn
 
 from grader.worker import figure, libraries, scratch
+from grader.worker.rehearsal import rehearse
 from grader.worker.serve import serve
 from grader.worker.settings import Settings
+
+REHEARSE_AFTER = 5  # workers: more than one submission needs
 
 settings = Settings(*json.loads(sys.argv.pop()))
 if sys.platform == "linux":
@@ -50,6 +54,7 @@ def work(requests: int, replies: int) -> NoReturn:
             os.dup2(nothing, standard)
         for descriptor in set(range(3, nothing + 1)) - {requests, replies}:
             os.closerange(descriptor, descriptor + 1)
+        gc.set_threshold(50_000)
         gc.enable()
         serve(os.fdopen(requests, "rb"), os.fdopen(replies, "wb"), unconfined)
     except Exception:
@@ -60,10 +65,13 @@ def work(requests: int, replies: int) -> NoReturn:
 
 def nurse(control: socket.socket) -> None:
     """Fork one worker at a time, until the judge closes the socket or dies."""
-    while True:
+    for count in itertools.count():
         names, pipes, _, _ = socket.recv_fds(control, 4096, 2)
         if not names:
             return
+        if count == REHEARSE_AFTER:
+            rehearse()
+            gc.collect()
         warm(json.loads(names))
         if not (pid := os.fork()):
             work(*pipes)

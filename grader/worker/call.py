@@ -5,6 +5,8 @@ import warnings
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
 from grader import plain
 from grader.worker import figure
 from grader.worker.capture import Console
@@ -42,5 +44,6 @@ def _changed(before: list[Any], after: list[Any]) -> list[int]:
     return [
         position
         for position, (old, new) in enumerate(zip(before, after, strict=True))
-        if not isinstance(old, plain.Code) and plain.pack(old) != plain.pack(plain.flatten(new))
+        if isinstance(old, np.ndarray | list | dict)
+        if plain.pack(old) != plain.pack(plain.flatten(new))
     ]

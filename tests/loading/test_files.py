@@ -123,6 +123,7 @@ def test_what_cannot_be_read_is_named(tmp_path, files, cause):
     assert " ".join(result.stdout.split()).count(cause) == 1
 
 
-def test_code_nested_past_what_python_reads_is_refused(graded):
-    report = graded.over("ex2", f"x = {'(' * 5000}1{')' * 5000}")
+def test_code_nested_past_what_python_reads_is_skipped_or_refused(graded):
+    assert graded.over("ex2", f"x = {'(' * 5000}1{')' * 5000}").score == 100
+    report = graded.over("ex2", f"x = {'-' * 50_000}1")
     assert report.attention == ["The submission is too complex to be read."]

@@ -10,7 +10,7 @@ from grader.worker.messages import Load, Support, Wanted
 START = """
 import operator
 class Box:
-    items = []
+    items = [0]
     def put(self, value): self.items.append(value)
 def push(into, value): into.append(value)
 def same(value): return value

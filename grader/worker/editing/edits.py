@@ -34,7 +34,7 @@ class Draft:
         assigned = [n.id for n in body if isinstance(n, ast.Name) and type(n.ctx) is ast.Store]
         self._variables = list(dict.fromkeys([a.arg for a in tree.args.args] + assigned))
         self._parents = {child: node for node in body for child in ast.iter_child_nodes(node)}
-        self._nodes = defaultdict(list)
+        self._nodes: dict[type, list[Any]] = defaultdict(list)
         for node in body:
             if isinstance(getattr(node, "ctx", ast.Load()), ast.Load) and not _is_remark(node):
                 self._nodes[type(node)].append(node)
@@ -43,8 +43,9 @@ class Draft:
         """Each rule at each place where it fits, and at all of them: slips are often repeated."""
         yield from self._indentation()
         yield from self._resets()
+        words = set(re.findall(r"\w+", self.text.decode()))
         for kind, rules in RULES.items():
-            for rule in rules:
+            for rule in (rule for rule in rules if _words(rule) <= words):
                 for variable in self._variables if "V" in rule else [""]:
                     yield from (found := list(self._apply(kind, rule, variable)))
                     if len(found) > 1 and not variable:
@@ -138,6 +139,12 @@ def _parse(rule: str) -> tuple[ast.AST, str]:
     pattern, replacement = rule.split(" -> ")
     (node,) = ast.parse(pattern).body
     return node.value if isinstance(node, ast.Expr) and pattern[-1] != ";" else node, replacement
+
+
+@cache
+def _words(rule: str) -> set[str]:
+    """The names that a function must hold for the rule to fit: a quick way to skip most rules."""
+    return set(re.findall(r"[a-z]\w*", rule.partition(" -> ")[0]))
 
 
 def _statements(tree: ast.AST) -> list[ast.stmt]:

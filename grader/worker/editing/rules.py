@@ -60,6 +60,7 @@ RULES: dict[str, list[str]] = {
         for old, new in permutations(("<", "<=", ">", ">=", "==", "!="), 2)
     ],
     "sign": ["-A -> A", "A - B -> B - A", *_both_ways("A - B -> A + B", "A -= B -> A += B")],
+    "transpose": ["A.T -> A", "A @ B -> A.T @ B", "A @ B -> A @ B.T", "F(A, B) -> F(A.T, B)"],
     "brackets": [
         *_both_ways(
             *(
@@ -108,7 +109,6 @@ RULES: dict[str, list[str]] = {
         for old, new in ALIKE_PAIRS
         for inner in ("", "B", "B, C", "B, C, D", "axis=B", "B, axis=C")
     ],
-    "transpose": ["A.T -> A", "A @ B -> A.T @ B", "A @ B -> A @ B.T", "F(A, B) -> F(A.T, B)"],
     "wrong-number": ["K -> K + 1", "K -> K - 1", "K -> 1 / K", "K -> 0", "K -> 0.5"],
     "extra-step": [
         *("F(A) -> A", "A = B -> pass", "F(A, dtype=B) -> F(A)", "A.astype(B) -> A"),
