@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
+import numpy as np
+
 from grader.diagnosis.absence import NOT_STARTED
 from grader.diagnosis.diagnose import advise, diagnose
 from grader.diagnosis.finding import Finding
@@ -27,7 +29,7 @@ def grade_files(
             raise unknown("part", id, ids)
     parts = [part for part in key.parts if not only or part.id in only]
     try:
-        with Trial(key, read(), launcher) as trial:
+        with Trial(key, read(), launcher) as trial, np.errstate(all="ignore"):
             attempts = [trial.attempt(part) for part in parts]  # every score, before any probe
             reports = [_part_report(attempt, trial) for attempt in attempts]
             notes, attention = _notes(attempts, trial), _attention(attempts, reports, trial)

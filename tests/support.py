@@ -13,6 +13,17 @@ from grader.key.find import key_for
 
 ROOT = Path(__file__).parents[1]
 COURSE = Course(ROOT)
+# A prefix for a command, which then runs as on a kernel without Landlock.
+WITHOUT_LANDLOCK = (
+    sys.executable,
+    "-c",
+    """import errno, os, sys, pyseccomp
+rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
+for name in ("create_ruleset", "add_rule", "restrict_self"):
+    rules.add_rule(pyseccomp.ERRNO(errno.ENOSYS), f"landlock_{name}")
+rules.load()
+os.execv(sys.argv[1], sys.argv[1:])""",
+)
 GRADE = str(Path(sys.executable).with_name("grade"))
 
 

@@ -4,13 +4,9 @@ import contextlib
 import importlib
 from collections.abc import Iterable, Set
 
-PYPLOT = "matplotlib.pyplot"
-PARSO = "parso"
-
 # A fixed list, because these are imported unconfined.
 HEAVY = (
-    PYPLOT,
-    PARSO,
+    "matplotlib.pyplot",
     "numpy.random",
     "pandas",
     "pylab",

@@ -30,6 +30,8 @@ def draw(x):
     plt.plot(x[:, 0], x[:, 1], "k+", x[:, 1], x[:, 0], "yo")
     plt.scatter(*x.T, marker="+", c=["k", "y"])
     plt.xlabel("x")
+
+print "a syntax error"
 """
 
 

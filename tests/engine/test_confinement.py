@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from support import ROOT, failures, part, run_json, write
+from support import ROOT, WITHOUT_LANDLOCK, failures, part, run, run_json, solution, write
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux")
 
@@ -138,3 +138,12 @@ def test_a_course_that_holds_its_own_environment_stays_unreadable(tmp_path):
     report = run_json("ex2", "work", "--part=predict", cwd=tmp_path, env=environment)
     (result,) = report["parts"]
     assert (result["example"]["printed"], result["mistake"]) == ("42\n", "file-access")
+
+
+def test_without_landlock_a_class_is_refused_unless_the_risk_is_accepted(tmp_path):
+    source = write(tmp_path / "class", {"ann.py": solution("ex2")})
+    command = ("class", "ex2", source, "--out", tmp_path / "out")
+    refused = run(*command, prefix=WITHOUT_LANDLOCK)
+    assert refused.returncode == 2 and "does not offer Landlock" in refused.stderr
+    assert run(*command, "--no-sandbox", prefix=WITHOUT_LANDLOCK).returncode == 0
+    assert run("ex2", source, prefix=WITHOUT_LANDLOCK).returncode == 0

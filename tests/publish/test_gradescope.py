@@ -12,20 +12,12 @@ from pathlib import Path
 import pytest
 
 from publish.courses import RIGHT, WRONG, call, copy, quick_python, script, succeed, trespasser
-from support import run, write
+from support import WITHOUT_LANDLOCK, run, write
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux")
 
 # All that the scripts find on PATH, so that they cannot reach this machine's apt-get.
 TOOLS = ("bash", "chmod", "cp", "dirname", "id", "mkdir", "od", "rm", "runuser")
-WITHOUT_LANDLOCK = """
-import errno, os, sys, pyseccomp
-rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
-for name in ("create_ruleset", "add_rule", "restrict_self"):
-    rules.add_rule(pyseccomp.ERRNO(errno.ENOSYS), f"landlock_{name}")
-rules.load()
-os.execv(sys.argv[1], sys.argv[1:])
-"""
 
 
 def public_python():
@@ -138,7 +130,7 @@ def test_solutions_and_results_are_out_of_reach(root, landlock):
     secrets = ["source/course/solutions/ex2/ex2.py", "source/course/solutions/ex2/mistakes.py"]
     secrets += ["results/results.json", "results/stdout", "submission_metadata.json"]
     code = trespasser(*(home / name for name in secrets), home / "venv/bin/grade")
-    prefix = () if landlock else (sys.executable, "-c", WITHOUT_LANDLOCK)
+    prefix = () if landlock else WITHOUT_LANDLOCK
     _, results = submit(root, {"ex2.py": code}, prefix)
     reached = "" if landlock else "r:grade"  # a public file, which shows that Landlock is off
     assert f"user=65534 reached=({reached})" in " ".join(results["tests"][4]["output"].split())

@@ -1,4 +1,4 @@
 """From files as learners have them to callable functions, running only what those depend on.
 
-source -> statements -> names -> module -> choose -> plan -> program
+source -> statements -> names -> module -> choose -> changes -> plan -> program
 """

@@ -4,8 +4,9 @@ import ast
 from collections import defaultdict
 from functools import cache
 
+from grader.worker.loading.changes import Changes
 from grader.worker.loading.module import Module, Project
-from grader.worker.loading.names import ANY, RANDOM, closure
+from grader.worker.loading.names import ANY, RANDOM
 from grader.worker.loading.statements import Statement
 
 
@@ -17,7 +18,7 @@ class Plan:
         self._functions = {name for _, name in roots}
         self._opened: set[Module] = set()  # imported whole, so any attribute may be meant
         self._seen: set[tuple[Module, str, int]] = set()
-        self._changers = cache(self._find_changers)
+        self._changes = cache(lambda module: Changes(project, module, self._functions))
         self._pending = [(module, name, len(module.statements)) for module, name in roots]
         while self._pending:
             while self._pending:
@@ -37,9 +38,9 @@ class Plan:
         if name == ANY:
             for other in module.binders.keys() - {ANY}:
                 self._need(module, other, before)
-        changers = self._changers(module)
+        changing = self._changes(module).to
         binders = module.binders.get(name, [])
-        positions = {*binders, *module.binders.get(ANY, []), *changers[name], *changers[ANY]}
+        positions = {*binders, *module.binders.get(ANY, []), *changing(name), *changing(ANY)}
         for position in sorted((p for p in positions if p < before), reverse=True):
             statement = module.statements[position]
             if ANY in statement.binds and not self._star_gives(module, statement, name):
@@ -61,7 +62,7 @@ class Plan:
         first = not self.statements[module]
         self.statements[module].add(position)
         if first:
-            for always in self._changers(module)[""]:
+            for always in self._changes(module).beyond_module():
                 self._include(module, always)
         uses = module.statements[position].uses
         self.words |= uses.words
@@ -81,60 +82,6 @@ class Plan:
                     self._opened.add(source)
                 elif taken != ANY:
                     self._need(source, taken)
-
-    def _find_changers(self, module: Module) -> dict[str, list[int]]:
-        """For each name, the statements that may change its object. Those under "" always run."""
-        changers: dict[str, list[int]] = defaultdict(list)
-        active = [(i, s.uses) for i, s in enumerate(module.statements) if not s.is_plain_def]
-        mutable = cache(lambda name: self._is_mutable(module, name))
-        shares: dict[str, set[str]] = defaultdict(set)
-        holders: dict[str, set[str]] = defaultdict(set)  # the same, the other way round
-        for position, uses in active:
-            called = module.reachable(uses.reads) if uses.calls else []
-            for inner in [uses, *called]:
-                for name, others in inner.shares.items():
-                    if mutable(name) or name.endswith("()"):
-                        shares[name] |= others
-                        for other in others:
-                            holders[other].add(name)
-            called += [uses] if uses.calls and not uses.binds else []
-            stores = uses.stores.union(*(inner.later_stores for inner in called))
-            touches = uses.touches.union(stores, *(inner.later_touches for inner in called))
-            objects = set(filter(mutable, closure(touches, shares)))
-            changed = stores | set(filter(mutable, closure(objects, holders)))
-            if uses.sets_options or any(self._sources(module, name) for name in changed):
-                changed.add("")
-            for name in changed:
-                changers[name].append(position)
-        return changers
-
-    def _is_mutable(self, module: Module, name: str) -> bool:
-        if name in self._functions:
-            return False
-        return module.is_mutable(name) or any(
-            _has_state(source, taken) for source, taken in self._sources(module, name)
-        )
-
-    def _sources(self, module: Module, name: str) -> list[tuple[Module, str | None]]:
-        """Where in the submission's other files an imported name comes from."""
-        nodes = [statement.node for statement in module.definitions(name)]
-        imports = [node for node in nodes if isinstance(node, ast.Import | ast.ImportFrom)]
-        return [pair for node in imports for pair in self._project.imported(node, module)]
-
-
-def _has_state(module: Module, name: str | None) -> bool:
-    """Whether using this name of a module, or any if None, may change what the module holds."""
-    start = set(module.binders) if name is None else {name}
-    containers = (ast.List, ast.Dict, ast.Set)
-    values = [getattr(s.node, "value", None) for n in start for s in module.definitions(n)]
-    return (
-        any(isinstance(value, containers) for value in values)
-        or (name is not None and module.is_mutable(name))
-        or any(
-            uses.later_stores or any(map(module.is_mutable, uses.later_touches))
-            for uses in module.reachable(start)
-        )
-    )
 
 
 def _replaces(statement: Statement, is_function: bool) -> bool:

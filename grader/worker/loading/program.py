@@ -35,7 +35,7 @@ class Program:
         self._plan = Plan(self._project, [(d.module, d.name) for d in self._chosen.values()])
         self._running: dict[Module, types.ModuleType] = {}
         self._loaded = Loaded(unreadable=self._project.unreadable[:20])
-        self.libraries = libraries.mentioned(self._plan.words | (sys.modules.keys() & {"parso"}))
+        self.libraries = libraries.mentioned(self._plan.words)
 
     def run(self, announce: Callable[[Running], None]) -> Loaded:
         self._announce = announce

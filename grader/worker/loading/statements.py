@@ -49,9 +49,14 @@ def parse(cell: Cell) -> Iterator[Statement]:
 
 
 def _parse(cell: Cell, start: int, stop: int) -> list[ast.stmt]:
-    text = "\n" * (start - 1) + "\n".join(cell.lines[start - 1 : stop - 1])
+    text = "\n".join(cell.lines[start - 1 : stop - 1])
     try:
-        return ast.parse(text, cell.filename).body
+        tree = ast.parse(text, cell.filename)
+        return (ast.increment_lineno(tree, start - 1) if start > 1 else tree).body
+    except SyntaxError as error:
+        error.lineno = (error.lineno or 1) + start - 1
+        error.msg = re.sub(r"(?<=line )\d+", lambda n: str(int(n[0]) + start - 1), error.msg)
+        raise
     except (RecursionError, MemoryError):
         raise SyntaxError("nested too deeply", (cell.filename, start, 0, "")) from None
 
