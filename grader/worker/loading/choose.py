@@ -90,6 +90,8 @@ def _within(module: Module, want: Wanted, project: Project) -> Definition | None
 def _between(ranked: list[tuple[tuple[int, ...], Definition]]) -> Definition:
     ranked.sort(key=lambda pair: pair[0], reverse=True)
     (top, best), (second, _) = ranked[:2]
+    if not second[0] and top[0]:
+        return best  # the others are mere variables of that name
     best.rivals = [definition for merits, definition in ranked[1:] if merits == top]
     reasons = (why for why, a, b in zip(REASONS, top, second, strict=True) if a != b)
     others = ", ".join(definition.module.file for _, definition in ranked[1:4])
