@@ -93,7 +93,7 @@ def chip_misfit(points: Array, y: Array) -> Array:
 
 
 def label_highest(merit: Array, count: int) -> Array:
-    return np.where(merit >= np.sort(merit)[-count], 1.0, 0.0)
+    return np.asarray(merit >= np.sort(merit)[-count], float)
 
 
 def draw_exams(seed: int) -> tuple[Array, Array]:

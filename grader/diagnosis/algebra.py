@@ -117,7 +117,7 @@ class _Fit:
                 yield [self._guess(slot, 0, 0)]
             constants = columns @ target / (columns**2).sum(axis=1)
             misfit = np.abs(columns * constants[:, None] - target).max(axis=1)
-            for column in np.flatnonzero(misfit < 1e-5)[:200]:
+            for column in np.flatnonzero(misfit < 1e-5)[:200].tolist():
                 yield [self._guess(slot, column, constants[column])]
 
     def pairs(self) -> Iterator[list[_Guess]]:
@@ -127,7 +127,7 @@ class _Fit:
             at, bt = (a @ t)[:, None], b @ t
             determinant = aa * bb - ab**2
             x, y = (at * bb - bt * ab) / determinant, (bt * aa - at * ab) / determinant
-            for i, j in np.argwhere(np.abs(t @ t - x * at - y * bt) < 1e-9)[:400]:
+            for i, j in np.argwhere(np.abs(t @ t - x * at - y * bt) < 1e-9)[:400].tolist():
                 yield [self._guess(first, i, x[i, j]), self._guess(second, j, y[i, j])]
 
     def holds(self, guesses: list[_Guess]) -> bool:

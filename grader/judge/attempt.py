@@ -21,7 +21,7 @@ def split(value: Any, function: Function, first: Any) -> list[Any]:
     if count == 1 or not isinstance(value, list | np.ndarray):
         return [value]
     like = numbers(first)
-    alone = like is not None and shaped(value, like) is not None
+    alone = like is not None and len(value) in (1, *like.shape) and shaped(value, like) is not None
     return [value] if alone or (isinstance(value, np.ndarray) and len(value) != count) else [*value]
 
 
@@ -53,7 +53,7 @@ class Attempt:
 
     @cached_property
     def right(self) -> list[bool]:
-        return [self.is_right(case, outcome) for case, outcome in enumerate(self.outcomes)]
+        return [v is not None and self.part.passes(case, v) for case, v in enumerate(self.values)]
 
     @cached_property
     def failing(self) -> list[int]:

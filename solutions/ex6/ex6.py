@@ -95,7 +95,7 @@ def svmPredict(model: dict[str, Any], X: np.ndarray) -> np.ndarray:
     """Supplied. The predicted label, 0 or 1, of each row of X."""
     rows = np.atleast_2d(np.asarray(X, float))
     K = kernelMatrix(rows, model["X"], model["kernelFunction"], model["args"])
-    return np.where(K @ (model["alphas"] * model["y"]) + model["b"] >= 0, 1.0, 0.0)
+    return np.asarray(K @ (model["alphas"] * model["y"]) + model["b"] >= 0, float)
 
 
 def linearKernel(x1: np.ndarray, x2: np.ndarray) -> float:
