@@ -24,12 +24,12 @@ def brief(value: Any, digits: int = 6, most: int = 12) -> str:
     """A value on one line, to so many significant digits, with long sequences cut."""
     if isinstance(value, np.ndarray):
         if not value.ndim:
-            return repr(value.item())
+            return brief(value.item(), digits)
         inner = most if value.ndim == 1 else max(3, most // len(value) if len(value) else 0)
         items = [brief(item, digits, inner) for item in value[: most if value.ndim == 1 else 4]]
     elif isinstance(value, list):
         items = [brief(item, digits, max(1, most // 2)) for item in value[:most]]
-    elif isinstance(value, float | np.floating):
+    elif isinstance(value, float | complex | np.inexact):
         return f"{value:.{digits}g}"
     else:
         text = repr(value.item() if isinstance(value, np.generic) else value)

@@ -17,7 +17,7 @@ from grader.runner.launcher import Launcher
 from grader.submission import Files
 
 # Causes that may lie with the grading machine or the upload, not with the student's work.
-DOUBTFUL = ("missing-package", "unreadable-file")
+DOUBTFUL = ("missing-package", "unreadable-file", "replaced-by-import")
 
 
 def grade_files(

@@ -4,7 +4,7 @@ import ast
 import inspect
 import linecache
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any
 
@@ -18,13 +18,40 @@ def parameters(function: Function) -> list[str]:
     return list(inspect.signature(function).parameters)
 
 
+def positional(function: Function) -> list[str]:
+    """The parameters that a case can fill."""
+    return inspect.getfullargspec(function).args
+
+
+@cache
+def defaults(function: Function) -> dict[str, Any]:
+    every = inspect.signature(function).parameters.values()
+    return {p.name: p.default for p in every if p.default is not p.empty}
+
+
 def returned(function: Function) -> list[str]:
-    """The names in the last line, `return J, grad`. A single value is called "result"."""
-    last = _definition(function).body[-1]
-    if not isinstance(last, ast.Return) or not isinstance(last.value, ast.Tuple):
+    """The names in the last `return J, grad`. A single value is called "result"."""
+    definition = _definition(function)
+    values = [node.value for node in _own(definition) if isinstance(node, ast.Return)][::-1]
+    if not values or not isinstance(values[0], ast.Tuple):
         return ["result"]
-    values = enumerate(last.value.elts, 1)
-    return [value.id if isinstance(value, ast.Name) else f"value {n}" for n, value in values]
+    count = len(values[0].elts)
+    rows = [v.elts for v in values if isinstance(v, ast.Tuple) and len(v.elts) == count]
+    labels = []
+    for position, column in enumerate(zip(*rows, strict=True), 1):
+        given = [node.id for node in column if isinstance(node, ast.Name)]
+        # Of `return x, steps` and `return x, max_steps`, the one that is computed names it better.
+        own = [name for name in given if name not in parameters(function)]
+        labels.append([*own, *given, f"value {position}"][0])
+    return labels
+
+
+def _own(node: ast.AST) -> Iterator[ast.AST]:
+    """What is inside a function, in order, but not inside its inner functions."""
+    for child in ast.iter_child_nodes(node):
+        if not isinstance(child, ast.FunctionDef):
+            yield child
+            yield from _own(child)
 
 
 def has_loop(function: Function) -> bool:

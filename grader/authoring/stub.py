@@ -69,7 +69,14 @@ def _extract(exercise: Exercise, emptied: set[str]) -> str:
         needed = names.scan(pieces_kept)
         for name in use.binds:
             needs.setdefault(name, set()).update(needed.reads, needed.later_reads)
-    kept = names.closure(emptied | {f.__name__ for f in exercise.supplied}, needs)
+    given = {function.__name__ for function in exercise.supplied}
+    kept = names.closure(emptied | given, needs)
+    for node in body:
+        if isinstance(node, ast.FunctionDef | ast.ClassDef) and node.name in kept - graded - given:
+            raise ExerciseError(
+                f"{file}, line {node.lineno}: the stub needs {node.name}, so students would see "
+                "it. If they may, add it to `supplied`."
+            )
 
     imported = {
         name for use in uses.values() for i in use.imports for name in names.scan([i]).binds

@@ -1,7 +1,5 @@
-"""Writes the class's files. Each appears whole or not at all, and no hand edit is lost."""
+"""The files that cover the whole class, and what there is to say about them."""
 
-import hashlib
-import itertools
 from pathlib import Path
 
 from grader.classroom import overview, rows, sheet
@@ -27,22 +25,12 @@ class Outputs:
             self._write("gradebook.csv", filled.data)
         elif store.fact("gradebook.csv") and (store.out / "gradebook.csv").exists():
             self.remarks.append("gradebook.csv is from an earlier run. --gradebook renews it.")
+        self.remarks += [
+            f"{name} had been edited. That version is now {kept}." for name, kept in store.set_aside
+        ]
         if gone := len(store.digests()) - len(entries):
             self.remarks.append(f"Graded earlier, but not in this source and not listed: {gone}.")
 
     def _write(self, name: str, data: bytes) -> None:
-        path, store = self._store.out / name, self._store
-        old = path.read_bytes() if path.exists() else data
-        if old != data and _digest(old) != store.fact(name):
-            copies = (path.with_stem(f"{path.stem}-edited-{n}") for n in itertools.count(1))
-            kept = path.rename(next(copy for copy in copies if not copy.exists()))
-            self.remarks.append(f"{name} had been edited. That version is now {kept.name}.")
-        draft = path.with_name(f".{name}.part")
-        draft.write_bytes(data)
-        draft.replace(path)
-        store.record(**{name: _digest(data)})
-        self.files.append(path)
-
-
-def _digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()
+        self._store.write(name, data)
+        self.files.append(self._store.out / name)

@@ -76,7 +76,7 @@ class Run:
         rows = []
         for (id, digest, task), result in zip(work, results, strict=True):
             feedback, copy = self._paths(id)
-            feedback.write_text(result.feedback, "utf-8")
+            self.store.write(f"feedback/{feedback.name}", result.feedback.encode())
             _copy(task.files if isinstance(task.files, dict) else {}, copy)
             rows.append((id, digest if result.settled else "", result.report))
             self.faults += result.fault

@@ -1,5 +1,7 @@
 """The record of a class: its seed, and each student's report. SQLite makes it safe from a kill."""
 
+import hashlib
+import itertools
 import secrets
 import sqlite3
 import zlib
@@ -35,6 +37,7 @@ class Store:
 
     def __init__(self, out: Path) -> None:
         self.out, self._path = out, out / FILE
+        self.set_aside: list[tuple[str, str]] = []  # each edited file, and its new name
 
     def __enter__(self) -> Self:
         self.out.mkdir(parents=True, exist_ok=True)
@@ -103,6 +106,19 @@ class Store:
     def record(self, **facts: str) -> None:
         with self._db:
             self._db.executemany("REPLACE INTO facts VALUES (?, ?)", facts.items())
+
+    def write(self, name: str, data: bytes) -> None:
+        """A file appears whole or not at all, and no hand edit of an earlier one is lost."""
+        path = self.out / name
+        old = path.read_bytes() if path.exists() else data
+        if old != data and hashlib.sha256(old).hexdigest() != self.fact(name):
+            copies = (path.with_stem(f"{path.stem}-edited-{n}") for n in itertools.count(1))
+            kept = path.rename(next(copy for copy in copies if not copy.exists()))
+            self.set_aside.append((name, kept.name))
+        draft = self.out / ".draft"
+        draft.write_bytes(data)
+        draft.replace(path)
+        self.record(**{name: hashlib.sha256(data).hexdigest()})
 
     def digests(self) -> dict[str, str]:
         """For each student, a digest of what was graded and how."""

@@ -17,6 +17,8 @@ def absent(attempt: Attempt, trial: Trial) -> Finding | None:
         if trial.loaded.unreadable:
             return Finding("unreadable-file", reason=trial.loaded.unreadable[0])
         return _misnamed(attempt, trial) or Finding("missing-function")
+    if attempt.found.replaced:
+        return Finding("replaced-by-import", attempt.found.replaced)
     if not attempt.outcomes:
         return errors.describe(trial.loaded.broken[attempt.found.name], attempt, trial)
     return Finding("not-started") if is_stub(attempt) else None

@@ -24,7 +24,8 @@ def diagnose(attempt: Attempt, trial: Trial) -> list[Finding]:
     if all(attempt.right):
         return changed
     return changed + (
-        known.mistake(attempt)
+        probes.default_values(attempt, trial)
+        or known.mistake(attempt)
         or symptoms.returned_values(attempt, trial)
         or algebra.factors(attempt)
         or patterns.relation(attempt)

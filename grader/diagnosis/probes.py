@@ -37,6 +37,18 @@ def _cures(
     return True
 
 
+def default_values(attempt: Attempt, trial: Trial) -> list[Finding]:
+    """A default that is missing or changed."""
+    function = attempt.function
+    omitted = function.parameters[len(attempt.arguments(attempt.shown)) :]
+
+    def filled(arguments: list[Any]) -> list[Any]:
+        return arguments + [function.defaults[n] for n in function.parameters[len(arguments) :]]
+
+    cured = omitted and _is_cheap(attempt) and _cures(attempt, trial, filled)
+    return [Finding("default-value", omitted=omitted)] if cured else []
+
+
 def global_variable(attempt: Attempt, trial: Trial) -> list[Finding]:
     """A top-level variable that stands where an argument or a size was meant."""
     assert attempt.found

@@ -15,7 +15,7 @@ import numpy as np
 from grader import plain
 from grader.authoring import exercise as api
 from grader.authoring import load, reference, stub
-from grader.compare import Between, Close, Figure, numbers
+from grader.compare import Between, Close, Figure, UpToSign, numbers
 from grader.errors import ExerciseError
 from grader.key import automatic
 from grader.key.model import Advice, Case, Function, Key, Mistake, Part, Term
@@ -52,7 +52,8 @@ def build(exercise: api.Exercise, seed: int, explain: bool = True) -> Key:
 def _function(part: api.Part) -> Function:
     return Function(
         part.function.__name__,
-        reference.parameters(part.function),
+        reference.positional(part.function),
+        plain.flatten(reference.defaults(part.function)),
         reference.returned(part.function),
         figure=any(isinstance(c, Figure) for c in part.comparisons.values()),
         loops=reference.has_loop(part.function),
@@ -62,12 +63,20 @@ def _function(part: api.Part) -> Function:
 
 def call(function: api.Function, available: Mapping[str, Any], draws: bool = False) -> Any:
     """Call an author's function with fresh copies of whichever arguments it names."""
-    wanted = {
-        n: plain.revive(available[n]) for n in reference.parameters(function) if n in available
-    }
+    given = {n: available[n] for n in reference.parameters(function) if n in available}
+    wanted = {n: value if callable(value) else plain.revive(value) for n, value in given.items()}
     reseed()
     with contextlib.redirect_stdout(io.StringIO()):  # standard output is for the report
         return _drawing(lambda: function(**wanted)) if draws else plain.flatten(function(**wanted))
+
+
+def require_data(arguments: list[Any], receiver: str) -> None:
+    for value in arguments:
+        if isinstance(value, plain.Opaque):
+            raise ExerciseError(
+                f"{receiver} is given {value!r}, which is not data. Pass a function or a generator "
+                'as text, as in Code("lambda x: x**2").'
+            )
 
 
 def _drawing(draw: Callable[[], Any]) -> list[figure.Series]:
@@ -102,20 +111,21 @@ class _Suite:
 
     def _add(self, case: api.Case) -> None:
         function, arguments = self.function, plain.flatten(case.arguments)
-        least = len(function.parameters) - len(self._part.function.__defaults__ or ())
+        least = sum(name not in function.defaults for name in function.parameters)
         if not least <= len(arguments) <= len(function.parameters):
             raise ExerciseError(
                 f"{self._part.where}: a case has {len(arguments)} arguments, but "
                 f"{function.name} takes ({', '.join(function.parameters)})."
             )
+        require_data(arguments, f"{self._part.where}: {function.name}")
         named = self.named(arguments)
         result = self.solve(named)
-        for value in (*arguments, *result):
+        for value in result:
             if value is None or isinstance(value, plain.Opaque):
                 raise ExerciseError(
-                    f"{self._part.where}: {function.name} is given or returns {value!r}, which is "
-                    "not data. To pass a function or a generator, use Code."
+                    f"{self._part.where}: {function.name} returns {value!r}, which is not data."
                 )
+        for value in (*arguments, *result):
             if (array := numbers(value)) is not None and not np.isfinite(array).all():
                 raise ExerciseError(f"{self._part.where}: {function.name} is not finite on a case.")
         if case.advice:
@@ -133,9 +143,8 @@ class _Suite:
         )
 
     def named(self, arguments: list[Any]) -> dict[str, Any]:
-        names, defaults = self.function.parameters, self._part.function.__defaults__ or ()
-        named = dict(zip(names[::-1], defaults[::-1], strict=False))
-        named |= dict(zip(names, arguments, strict=False))
+        given = dict(zip(self.function.parameters, arguments, strict=False))
+        named = reference.defaults(self._part.function) | given
         return named | {name: call(size, named) for name, size in self._sizes.items()}
 
     def solve(self, named: Mapping[str, Any]) -> list[Any]:
@@ -153,6 +162,7 @@ class _PartBuilder:
 
     def build(self, explain: bool) -> Part:
         part = self.part
+        self.require_scale()
         built = Part(
             *(part.id, part.title, part.points, part.by_case, self.function.name),
             cases=self.suite.positions,
@@ -176,6 +186,20 @@ class _PartBuilder:
             if not built.terms:
                 built.mistakes += automatic.mistakes(self.arguments, self.expected, solve)
         return built
+
+    def require_scale(self) -> None:
+        """Only the author knows whether a tiny answer is a quantity or rounding error."""
+        for n, (name, comparison) in enumerate(self.part.comparisons.items()):
+            if comparison not in (Close(), UpToSign()):
+                continue
+            arrays = [numbers(values[n]) for values in self.expected]
+            largest = max((np.abs(a).max(initial=0) for a in arrays if a is not None), default=0)
+            if 0 < largest < 1000 * Close().atol:
+                raise ExerciseError(
+                    f"{self.part.where}: `{name}` is at most {largest:.1g} in size, so the default "
+                    f"atol of {Close().atol:g} would pass wrong answers. Choose the tolerance: "
+                    "compare=Close(rtol=..., atol=...)."
+                )
 
     def judged(self, result: list[Any]) -> list[Any]:
         return [result[position] for position in self.outputs]

@@ -19,6 +19,7 @@ class Case(Struct):
 class Function(Struct):
     name: str
     parameters: list[str]
+    defaults: dict[str, Any]
     returns: list[str]
     figure: bool  # judged by what it draws
     loops: bool
@@ -26,7 +27,7 @@ class Function(Struct):
 
     def named(self, case: int) -> dict[str, Any]:
         arguments = dict(zip(self.parameters, self.cases[case].arguments, strict=False))
-        return arguments | self.cases[case].sizes
+        return self.defaults | arguments | self.cases[case].sizes
 
 
 class Mistake(Struct):

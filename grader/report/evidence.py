@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from grader import display
-from grader.compare import is_figure, numbers, shaped
+from grader.compare import Between, is_figure, numbers, shaped
 from grader.judge.attempt import Attempt
 from grader.report.model import Checkpoint, Example, Series
 
@@ -27,7 +27,7 @@ def example(attempt: Attempt) -> Example:
         for n in attempt.part.outputs
     ]
     for digits in (6, 10):
-        right = _labelled(labels, expected, digits, function.figure)
+        right = _labelled(labels, expected, digits, function.figure) + _ranges(attempt, labels)
         if outcome.problem:
             got = f"no result ({outcome.problem.type or outcome.problem.kind})"
         elif values is None or any(value is None for value in values):
@@ -39,6 +39,17 @@ def example(attempt: Attempt) -> Example:
     else:
         got += _first_difference(values or [], expected)
     return Example("\n".join(lines), got, right, outcome.printed)
+
+
+def _ranges(attempt: Attempt, labels: list[str]) -> str:
+    answers = zip(
+        labels, attempt.part.comparisons, attempt.part.accepted[attempt.shown][0], strict=True
+    )
+    return "".join(
+        f"\nor {label}anything from {display.brief(answer[0])} to {display.brief(answer[1])}"
+        for label, comparison, answer in answers
+        if isinstance(comparison, Between)
+    )
 
 
 def _labelled(labels: list[str], values: list[Any], digits: int, figure: bool) -> str:

@@ -9,13 +9,15 @@ from typing import Any
 
 from msgspec import Struct
 
+from grader import plain
 from grader.authoring import load, reference
 from grader.course import Course
 from grader.errors import GradeError, UsageError
 from grader.key import file
-from grader.key.build import call
+from grader.key.build import call, require_data
 from grader.key.find import key_for, with_solution
 from grader.walkthrough.walk import Shown, Step, Walk
+from grader.worker.call import reseed
 
 SCRIPT, RECORD = "walkthrough.py", "walkthrough.bin"
 
@@ -39,11 +41,12 @@ def record(course: Course, name: str, data: Path | None = None) -> Expected:
     figures = {f.name for f in key_for(course, name).functions.values() if f.figure}
 
     def solve(function: Callable[..., Any], *arguments: Any) -> Any:
+        stored = plain.flatten(arguments)  # as the student's function will get them
+        require_data(stored, f"{folder / SCRIPT}: {function.__name__}")
         if function.__name__ not in figures:
-            return function(*arguments)
-        return call(
-            function, dict(zip(reference.parameters(function), arguments, strict=False)), True
-        )
+            reseed()
+            return function(*map(plain.revive, stored))
+        return call(function, dict(zip(reference.parameters(function), stored, strict=False)), True)
 
     def done(step: Step) -> None:
         if step.error and not data:

@@ -60,6 +60,7 @@ class Found(Struct):
     variables: list[Text] = []  # top-level numbers and arrays that it reads
     loops: bool = False
     idle: bool = False  # it computes nothing, and at most sets up placeholders
+    replaced: Place | None = None  # an import that put a library's function in place of its own
     choice: Text = ""  # why this file, when several define the function
     rivals: list[Wanted] = []  # definitions that no rule could put second
 

@@ -218,6 +218,8 @@ def test_the_reference_agrees_with_finite_differences_and_scikit_learn():
     )
     slope = approx_fprime(theta, lambda t: ex2.costFunctionReg(t, X, y, 3)[0])
     np.testing.assert_allclose(ex2.costFunctionReg(np.array(theta), X, y, 3)[1], slope, atol=1e-6)
-    model, best = LogisticRegression(C=1 / 3, tol=1e-10).fit(X[:, 1:], y), fitted(X, y, 3).x
+    third = {0: 1 / 3, 1: 1 / 3}  # the same as lambda = 3
+    model = LogisticRegression(class_weight=third, tol=1e-10).fit(X[:, 1:], y)
+    best = fitted(X, y, 3).x
     np.testing.assert_allclose(best, np.r_[model.intercept_, model.coef_[0]], atol=1e-6)
     assert (ex2.predict(best, X) == model.predict(X[:, 1:])).all()

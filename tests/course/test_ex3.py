@@ -51,7 +51,8 @@ def test_the_cost_agrees_with_scikit_learn_and_finite_differences(seed, m, n, la
 
 def test_one_vs_all_agrees_with_scikit_learn():
     X, y = IMAGES[:200], LABELS[:200]
-    binary = LogisticRegression(C=1 / 2, solver="newton-cholesky", tol=1e-10)
+    half = {0: 0.5, 1: 0.5}  # the same as lambda = 2
+    binary = LogisticRegression(class_weight=half, solver="newton-cholesky", tol=1e-10)
     model = OneVsRestClassifier(binary).fit(X, y)
     theirs = np.array([[*each.intercept_, *each.coef_[0]] for each in model.estimators_])
     np.testing.assert_allclose(ex3["oneVsAll"](X, y, 10, 2), theirs, atol=0.01)

@@ -94,6 +94,7 @@ RULES: dict[str, list[str]] = {
         *(f"A[N{old}] -> A[N{new}]" for old, new in permutations(("", " + 1", " - 1"), 2)),
         "A[K] -> A[V]",
     ],
+    "extra-one": ["A + 1 -> A", "1 + A -> A", "A - 1 -> A"],
     "operator": [
         *(f"A {old} B -> A {new} B" for old, new in permutations(ARITHMETIC, 2)),
         *(f"A {old}= B -> A {new}= B" for old, new in permutations("+-*/", 2)),
@@ -103,7 +104,12 @@ RULES: dict[str, list[str]] = {
         *(f"A {op} B -> B {op} A" for op in ("/", "**", "@")),
         "A.dot(B) -> B.dot(A)",
     ],
-    "call-order": ["F(A, B) -> F(B, A)", "F(A, B, C) -> F(A, C, B)", "F([A, B]) -> F([B, A])"],
+    "call-order": [
+        "F(A, B) -> F(B, A)",
+        "F(A, B, C) -> F(A, C, B)",
+        "F([A, B]) -> F([B, A])",
+        "return A, B -> return B, A",
+    ],
     "wrong-function": [
         f"A.{old}({inner}) -> A.{new}({inner})"
         for old, new in ALIKE_PAIRS
@@ -119,6 +125,7 @@ RULES: dict[str, list[str]] = {
     "missing-division": ["A = B -> A = B / V", "return A -> return A / V"],
     "missing-sign": ["F(A) -> F(-A)", "F(A) -> -F(A)"],
     "missing-entries": ["N -> N[1:]", "N -> N[V]", "N -> N[0]", "N -> N[:, 1:]"],
+    "missing-one": ["N -> N + 1", "N -> N - 1"],
     "missing-step": [
         "N -> 1 - N",
         "N -> N ** 2",

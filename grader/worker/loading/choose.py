@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from grader.worker.loading.module import Module, Project
+from grader.worker.loading.names import ANY
 from grader.worker.loading.statements import Statement
 from grader.worker.messages import Wanted
 
@@ -29,6 +30,17 @@ class Definition:
     statement: Statement
     choice: str = ""
     rivals: list["Definition"] = field(default_factory=list)
+
+    def import_after(self) -> Statement | None:
+        """An import that may bind the name again, after the student has defined it."""
+        module = self.module
+        positions = sorted({*module.binders[self.name], *module.binders.get(ANY, [])})
+        last = None
+        for statement in (module.statements[position] for position in reversed(positions)):
+            if not isinstance(statement.node, ast.ImportFrom):
+                return last if statement.is_plain_def and not _is_stub(statement.node) else None
+            last = last or statement
+        return None
 
 
 def spelling(name: str) -> str:
@@ -125,8 +137,8 @@ def _is_function(node: ast.stmt) -> int:
     return 2 if isinstance(node, ast.FunctionDef | ast.Assign) else 1
 
 
-def _is_stub(node: ast.FunctionDef) -> bool:
-    return all(
+def _is_stub(node: ast.stmt) -> bool:
+    return isinstance(node, ast.FunctionDef) and all(
         isinstance(line, ast.Pass | ast.Raise)
         or (isinstance(line, ast.Expr) and isinstance(line.value, ast.Constant))
         for line in node.body

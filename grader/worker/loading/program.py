@@ -20,7 +20,7 @@ from grader.worker.loading.module import Module, Project
 from grader.worker.loading.plan import Plan
 from grader.worker.loading.statements import Statement
 from grader.worker.locate import Locator
-from grader.worker.messages import MAX_TEXT, Found, Load, Loaded, Problem, Running, Wanted
+from grader.worker.messages import MAX_TEXT, Found, Load, Loaded, Place, Problem, Running, Wanted
 
 
 class Program:
@@ -147,9 +147,17 @@ class Program:
             ),
             loops=statement.uses.loops,
             idle=not statement.uses.computes,
+            replaced=self._replacement(wanted, definition),
             choice=definition.choice[:MAX_TEXT],
             rivals=[Wanted(d.name, 0, d.module.file) for d in definition.rivals[:5]],
         )
+
+    def _replacement(self, wanted: str, definition: choose.Definition) -> Place | None:
+        code = getattr(self.functions.get(wanted), "__code__", None)
+        if wanted not in self.functions or (code and code.co_filename in self.locator.cells):
+            return None
+        statement = definition.import_after()
+        return statement.cell.place(statement.line) if statement else None
 
     def _reached(self, function: object) -> Iterator[object]:
         """Every function that this one names, directly or through the student's other functions."""
