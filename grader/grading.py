@@ -18,6 +18,7 @@ from grader.submission import Files
 
 # Causes that may lie with the grading machine or the upload, not with the student's work.
 DOUBTFUL = ("missing-package", "unreadable-file", "replaced-by-import")
+FILE_ERRORS = ("FileNotFoundError", "PermissionError")
 
 
 def grade_files(
@@ -100,6 +101,7 @@ def _notes(attempts: list[Attempt], trial: Trial) -> list[str]:
     if not all(attempt.passed for attempt in attempts):
         notes += [
             f"{problem.place} was skipped: {problem.type or problem.kind} {problem.message}".strip()
+            + " (files are hidden during grading)" * (problem.type in FILE_ERRORS)
             for problem in trial.loaded.skipped
         ]
     return list(dict.fromkeys(notes))

@@ -78,7 +78,7 @@ def check(names: tuple[str, ...], seeds: int, mutants: bool) -> None:
                 )
                 echo(f"{found.name}: {click.style('sound', fg='green')} ({summary})")
             for problem in found.problems:
-                echo("\n".join(wrap(problem, "  - ", "    ")))
+                echo("\n".join(wrap(problem, "  - ", "    ", cut=False)))
             if found.survivors:
                 echo("  These keep full marks. Each is either equivalent, or needs a new case:")
                 echo("\n".join(f"    {survivor}" for survivor in found.survivors))

@@ -27,6 +27,7 @@ def diagnose(attempt: Attempt, trial: Trial) -> list[Finding]:
         probes.default_values(attempt, trial)
         or known.mistake(attempt)
         or symptoms.returned_values(attempt, trial)
+        or symptoms.only_lines(attempt)
         or algebra.factors(attempt)
         or patterns.relation(attempt)
         or probes.global_variable(attempt, trial)

@@ -25,7 +25,9 @@ EXCEPTIONS = {
     "memory": r"^MemoryError",
     "missing-package": r"^ModuleNotFoundError: No module named '([\w.]+)'",
     "file-access": r"^(?:FileNotFoundError|PermissionError|OSError: .* not found)",
+    "zero-division": r"^ZeroDivisionError",
     "caret-power": r"bitwise_xor|for \^",
+    "mask-brackets": r"bitwise_(?:and|or)",
     "scalar-function": r"only (?:length-1|size-1|0-dimensional) arrays can be converted",
     "number-as-array": r"'(?:float|int)' (?:object )?(?:has no|is not [si])|iteration over a 0-d",
     "array-condition": r"truth value of an array",
@@ -42,7 +44,9 @@ EXCEPTIONS = {
     "undefined-name": r"^(?:NameError|UnboundLocalError).*?'(\w+)'",
 }
 SYMPTOMS = (
+    "bad-call",
     "exception",
+    "zero-division",
     "matrix-product",
     "broadcast",
     "index-range",
@@ -69,9 +73,28 @@ def describe(problem: Problem, attempt: Attempt, trial: Trial) -> Finding:
         return Finding("argument-count", yours=attempt.found.parameters)
     if problem.type == "TypeError" and problem.name:
         return Finding("hidden-name", problem.place, problem=problem)
+    if finding := _bad_call(problem, trial):
+        return finding
     if _one_short(attempt):
         return Finding("one-entry-short", problem.place, problem=problem)
     return _classify(problem, EXCEPTIONS, f"{problem.type}: {problem.message}")
+
+
+def _bad_call(problem: Problem, trial: Trial) -> Finding | None:
+    """An exception inside supplied code, or inside a function that passes, is the caller's."""
+    graded = {found.name: wanted for wanted, found in trial.loaded.found.items()}
+    supplied, callee = trial.key.support.text, None
+    for name, place in reversed(problem.inside.items()):
+        if name in graded:
+            sound = all(
+                trial.attempt(p).passed for p in trial.key.parts if p.function == graded[name]
+            )
+        else:
+            sound = f"def {name}(" in supplied and place.text in supplied
+        if not sound:
+            return Finding("bad-call", place, problem=problem, callee=callee) if callee else None
+        callee = name
+    return None
 
 
 def _one_short(attempt: Attempt) -> bool:

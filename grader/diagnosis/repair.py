@@ -14,6 +14,7 @@ SECONDS = 2  # of the worker's own time, for the whole search
 BATCH = 50
 MAX_PAIRED = 60
 PAIRED = (  # the slips that are common enough to come in twos
+    "whole-tuple",
     *("indented-too-far", "not-reset", "floor-division", "loop-range", "overwritten", "sign"),
     *("comparison", "wrong-axis", "wrong-function", "wrong-entries", "wrong-number", "brackets"),
     "missing-division",

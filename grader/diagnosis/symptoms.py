@@ -4,7 +4,7 @@ from itertools import permutations
 
 import numpy as np
 
-from grader.compare import Close, numbers, shaped
+from grader.compare import Close, is_figure, numbers, shaped
 from grader.diagnosis import absence, factor
 from grader.diagnosis.finding import Finding
 from grader.judge.attempt import Attempt
@@ -63,18 +63,20 @@ def _wrong_output(attempt: Attempt) -> int:
     return next((n for n, (c, value, right) in enumerate(checks) if not c.matches(value, right)), 0)
 
 
+def only_lines(attempt: Attempt) -> list[Finding]:
+    values = attempt.values[attempt.shown]
+    if not attempt.function.figure or not values or not values[0] or not is_figure(values[0]):
+        return []
+    figures = values[0], attempt.part.expected[attempt.shown][0]
+    marked, wanted = (any(len(series["marker"]) for series in figure) for figure in figures)
+    return [Finding("only-lines")] if wanted and not marked else []
+
+
 def wrong_kind(attempt: Attempt) -> list[Finding]:
     """Not numbers, not the right shape, or not finite, in the case that is shown."""
     values, output = attempt.values[attempt.shown], _wrong_output(attempt)
     if attempt.function.figure:
-        series = values[0] if values and isinstance(values[0], list) else []
-        lines = all(isinstance(s, dict) and not np.size(s.get("marker", [])) for s in series)
-        marks = any(len(s["marker"]) for s in attempt.part.expected[attempt.shown][0])
-        return (
-            [Finding("only-lines" if series else "empty-figure")]
-            if lines and (marks or not series)
-            else []
-        )
+        return [] if values and is_figure(values[0]) and values[0] else [Finding("empty-figure")]
     right = numbers(attempt.part.expected[attempt.shown][output])
     if not values or right is None:
         return []

@@ -41,7 +41,7 @@ def build(exercise: api.Exercise, seed: int, explain: bool = True) -> Key:
                 function = functions.setdefault(part.function.__name__, _function(part))
                 suite = suites[part.function, part.cases] = _Suite(exercise, part, function, seed)
             parts.append(_PartBuilder(part, suite).build(explain))
-    supplied = stub.supplied(exercise) if exercise.supplied_as else ""
+    supplied = stub.supplied(exercise) if exercise.supplied or exercise.supplied_as else ""
     support = Support(exercise.supplied_as, supplied, exercise.supplied_wins)
     return Key(
         *(folder.name, exercise.title, seed, source_digest(folder), exercise.time_limit),

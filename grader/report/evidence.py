@@ -1,6 +1,7 @@
 """The numbers that stand beside a hint: the failing case, checkpoints and figures."""
 
 import hashlib
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -70,7 +71,8 @@ def _drawing(figure: list[Any]) -> str:
         return "nothing"
     leftmost = ", ".join(map(display.brief, min(points)))
     count = f"{len(styles)} style{'s' * (len(styles) > 1)}"
-    return f"{len(points)} points in {count}, the leftmost at ({leftmost})"
+    joined = "" if any(len(series["marker"]) for series in figure) else " of line"
+    return f"{len(points)} points in {count}{joined}, the leftmost at ({leftmost})"
 
 
 def _first_difference(values: list[Any], expected: list[Any]) -> str:
@@ -99,7 +101,11 @@ def checkpoints(attempt: Attempt) -> list[Checkpoint]:
                     for value in (shaped(values[k], right), right)
                 )
                 got = "not returned" if values[k] is None else got
-                found.append(Checkpoint(label, got, expected, attempt.right[n]))
+                matches = partial(attempt.part.comparisons[k].matches, values[k])
+                passed = any(matches(answer[k]) for answer in attempt.part.accepted[n])
+                if got == expected and not passed:
+                    got += " (it differs further on)"
+                found.append(Checkpoint(label, got, expected, passed))
     return found
 
 

@@ -19,12 +19,14 @@ def render(report: Report, colour: bool = False) -> str:
     return text if colour else click.unstyle(text)
 
 
-def wrap(text: str, indent: str = "", hanging: str | None = None) -> list[str]:
+def wrap(text: str, indent: str = "", hanging: str | None = None, cut: bool = True) -> list[str]:
+    """Without `cut`, a word that is longer than a line, such as a path, stays whole."""
     return textwrap.wrap(
         harmless(text),
         WIDTH,
         initial_indent=indent,
         subsequent_indent=indent if hanging is None else hanging,
+        break_long_words=cut,
         break_on_hyphens=False,
     )
 

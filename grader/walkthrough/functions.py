@@ -12,6 +12,7 @@ from grader.diagnosis.absence import is_stub
 from grader.judge.attempt import split
 from grader.judge.trial import Trial
 from grader.walkthrough.walk import Unavailable
+from grader.worker.messages import Problem
 
 PATIENCE = 10  # a walkthrough's data is larger than a case
 
@@ -30,7 +31,7 @@ class StudentFunctions:
             if not attempt.found:
                 self._unusable[name] = "is missing"
             elif not attempt.outcomes:
-                self._unusable[name] = "could not be loaded"
+                self._unusable[name] = _failure(trial.loaded.broken[attempt.found.name])
             elif is_stub(attempt):
                 self._unusable[name] = "is not started"
             elif attempt.problem and attempt.problem.kind == "timeout":
@@ -47,8 +48,7 @@ class StudentFunctions:
         function = self._trial.key.functions[name]
         (outcome,) = self._trial.call(name, [plain.flatten(arguments)], function.figure, PATIENCE)
         if problem := outcome.problem:
-            what = f"{problem.type}: {problem.message}" if problem.type else problem.kind
-            reason = f"failed ({what}){f' at {problem.place}' if problem.place else ''}"
+            reason = _failure(problem)
             if problem.kind != "exception":
                 self._unusable[name] = reason
             raise Unavailable(f"{name} {reason}")
@@ -59,6 +59,11 @@ class StudentFunctions:
             raise Unavailable(f"{name} does not return {', '.join(function.returns)}")
         values = [_like(value, self._models.get((name, n))) for n, value in enumerate(values)]
         return tuple(values) if len(values) > 1 else values[0]
+
+
+def _failure(problem: Problem) -> str:
+    what = f"{problem.type}: {problem.message}" if problem.type else problem.kind
+    return f"failed ({what}){f' at {problem.place}' if problem.place else ''}"
 
 
 def _like(value: Any, model: Any) -> Any:

@@ -11,7 +11,7 @@ from grader.api import Desk
 from grader.judge.trial import Trial
 from grader.key.find import key_for
 from grader.report import evidence
-from grader.report.text import wrap
+from grader.report.text import WIDTH, wrap
 from grader.walkthrough import expected as reference
 from grader.walkthrough.functions import StudentFunctions
 from grader.walkthrough.walk import Shown, Step, Unavailable, Walk
@@ -66,11 +66,11 @@ def _compared(line: Shown, right: np.ndarray | None) -> list[str]:
         return wrap(yours, "  ", "    ")
     theirs = f"expected {evidence.fixed(right, line.digits)}{line.unit}"
     lines = [f"  {yours:<40} {theirs}"]
-    if len(lines[0]) > 72:
+    if len(lines[0]) > WIDTH - len(" close enough"):
         lines = [*wrap(yours, "  ", "    "), *wrap(theirs, "    ")]
-    mark = (
-        click.style("ok", fg="green") if _agrees(line, right) else click.style("differs", fg="red")
-    )
+    same = evidence.fixed(line.value, line.digits) == evidence.fixed(right, line.digits)
+    good = click.style("ok" if same else "close enough", fg="green")
+    mark = good if _agrees(line, right) else click.style("differs", fg="red")
     return [*lines[:-1], f"{lines[-1]} {mark}"]
 
 

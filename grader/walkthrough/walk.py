@@ -72,8 +72,8 @@ class Walk:
     def show(
         self, label: str, value: Any, digits: int = 3, unit: str = "", tolerance: float = 0
     ) -> None:
-        """Print a value beside the reference's. They may differ by `tolerance` or a last digit."""
-        allowed = max(tolerance, 1.5 * 10.0**-digits)
+        """Print a value beside the reference's, allowing `tolerance` or a last decimal."""
+        allowed = max(tolerance, 1.5 * 10.0**-digits if digits else 0.5)
         self._current.lines.append(Shown(label, np.array(value, float), digits, unit, allowed))
 
     def say(self, text: str) -> None:

@@ -37,9 +37,11 @@ class Locator:
     def _place(self, problem: Problem, stack: list[Any]) -> Problem:
         own = [(frame, line) for frame, line in stack if frame.f_code.co_filename in self.cells]
         if own:
-            frame, line = own[-1]
-            problem.place = self.cells[frame.f_code.co_filename].place(line or frame.f_lineno or 1)
-            problem.inside = list(dict.fromkeys(frame.f_code.co_name for frame, _ in own))
+            for frame, line in own:
+                code = frame.f_code
+                problem.place = self.cells[code.co_filename].place(line or frame.f_lineno or 1)
+                problem.inside[code.co_qualname.partition(".")[0]] = problem.place
+            assert problem.place
             for name in re.findall(r"\w+", problem.place.text):
                 if isinstance(value := frame.f_locals.get(name), np.ndarray):
                     problem.shapes[name] = str(value.shape)

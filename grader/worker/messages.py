@@ -29,7 +29,7 @@ class Problem(Struct):
     message: Text = ""
     type: Text = ""
     place: Place | None = None
-    inside: list[Text] = []  # the student's functions that were running, outermost first
+    inside: dict[Text, Place] = {}  # where each running function was, outermost first
     shapes: dict[Text, Text] = {}  # the arrays named on the line
     name: Text = ""  # the name that could not be found, or that hides a built-in
 

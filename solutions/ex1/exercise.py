@@ -50,6 +50,10 @@ def descents(rng: Generator, shapes: list[tuple[int, int]]) -> Iterator[Case]:
     rates = rng.choice(np.arange(2, 10), len(shapes), replace=False) / 100
     for shape, alpha, num_iters in zip(shapes, rates, (2, 3, 1, 7, 4, 12), strict=True):
         yield Case(*draw(rng, *shape), alpha, num_iters)
+    # Every step is taken, even from the minimum, or when the cost rises.
+    X, y = with_ones(np.array([-1.0, 0, 1, 2])), np.array([1.0, 0, 3, 2])
+    yield Case(X, y, np.array([1.2, 0.6]), 0.1, 5)
+    yield Case(X, y, np.array([0.5, 2.0]), 1.5, 5)
 
 
 def warm_up_cases(rng: Generator) -> Iterator[Case]:

@@ -45,17 +45,16 @@ def cut_scores(yval: np.ndarray, pval: np.ndarray) -> np.ndarray:
 
 
 def best_gap(yval: np.ndarray, pval: np.ndarray) -> tuple[float, float]:
-    """The densities on each side of the best cut. Both count, so that `<=` passes as `<` does."""
+    """Above the last density that the best cut flags, and up to the next."""
     low, high = np.sort(pval)[cut_scores(yval, pval).argmax() :][:2]
-    return low, high
+    return np.nextafter(low, high), high
 
 
 def validation(rng: Generator, m: int) -> tuple[np.ndarray, np.ndarray]:
     """Labels and densities with one best cut, which flags some examples but not all.
 
     Densities are at least 1% of their range apart, so any grid of 1000 steps tries every cut. The
-    range is a prime, so no step lands on a density, where `<` and `<=` would differ. The lowest is
-    an anomaly's, so that the port's grid, which starts above it, never meets 0 / 0.
+    range is a prime, so no step lands on a density, where rounding would decide.
     """
     pval = np.r_[1, np.sort(rng.choice(np.arange(2, 98), m - 2, replace=False)), 98] / 100
     while True:
@@ -71,6 +70,10 @@ def threshold_cases(rng: Generator) -> Iterator[Case]:
     yield Case(*validation(rng, int(rng.integers(15, 30))))
     yval, pval = validation(rng, 12)
     yield Case(yval, pval * 1e-18)  # as small as densities are with many features
+    # The lowest density is a normal example's, so tp stays 0 at first; or it alone is to flag.
+    for labels in ([0, 1, 1, 0, 0, 0], [1, 0, 0, 0, 0, 1]):
+        order = rng.permutation(6)
+        yield Case(np.array(labels)[order], np.array([1, 2, 4, 5, 7, 8])[order] / 10)
     # F1 falls and rises again, to its best at six flagged. Accuracy would stop at one.
     yval = np.array([1, 0, 0, 1, 0, 1, 0, 0, 0, 0, 0, 0, 0, 1])
     order = rng.permutation(len(yval))

@@ -11,5 +11,5 @@ def quad(tmp_path):
     guide = (ROOT / "docs/authors.md").read_text("utf-8")
     files = re.findall(r"(?ms)^`(\w+/quad/[\w.]+)`\n```\w+\n(.*?)^```", guide)
     write(tmp_path, dict(files))
-    assert len(files) == 5 and run("stubs", cwd=tmp_path).returncode == 0
+    assert len(files) == 6 and run("stubs", cwd=tmp_path).returncode == 0
     return tmp_path

@@ -27,6 +27,11 @@ def test_it_names_mistakes_with_and_without_a_written_hint(quad):
     assert "have the same weight" in graded(quad, "- (y[0] + y[-1]) / 2", "")["parts"][0]["hint"]
 
 
+def test_its_walkthrough_passes_a_function(quad):
+    result = run("run", "quad", "solutions/quad", cwd=quad)
+    assert result.returncode == 0 and "area: 2.0003" in result.stdout
+
+
 def test_credit_by_case(quad):
     assert graded(quad, "return value,", "return value * (n > 4),")["parts"][2]["score"] == 20
 
@@ -72,6 +77,9 @@ def test_a_hole_in_the_cases_shows_as_a_surviving_mutant(quad):
         ("exercise.py", "np.exp(", "np.log(", "not finite"),
         ("mistakes.py", "f, a, b, n, h:", "f, a, b, m, h:", "there is no argument 'm'"),
         ("mistakes.py", ".sum())", ".sum() - h * (f(a) + f(b)) / 2)", "gets full marks"),
+        ("exercise.py", "yield f,", "yield abs,", "as text, as in Code"),
+        ("walkthrough.py", 'Code("np.sin")', "np.sin", "as text, as in Code"),
+        ("quad.py", "return value, change", "return value, change / 1e12", "`value 2` is at most"),
         ("hints.toml", "n + 1", "points", "'points' is undefined"),
         ("hints.toml", "full-ends", "full-end", "neither a mistake"),
         ("hints.toml", '= """', '= "', "hints.toml"),

@@ -132,6 +132,7 @@ def test_a_second_run_grades_only_what_changed_and_keeps_edits(tmp_path, grades)
     write(source, {"bo/ex2.py": RIGHT, "di.py": PENALIZED})
     (source / "cy.py").unlink()
     (out / "grades.csv").write_text("my own marks")
+    (out / "feedback/bo.html").write_text("my own comment")
     untouched = (out / "feedback/ann.html").stat().st_mtime_ns
     said, second = again()
     assert "(1 unchanged)" in said
@@ -140,6 +141,7 @@ def test_a_second_run_grades_only_what_changed_and_keeps_edits(tmp_path, grades)
     assert second["ann"] == first["ann"]
     assert (out / "feedback/ann.html").stat().st_mtime_ns == untouched
     assert (out / "grades-edited-1.csv").read_text() == "my own marks"
+    assert (out / "feedback/bo-edited-1.html").read_text() == "my own comment"
 
     exercise = course / "solutions/ex2/exercise.py"
     exercise.write_text(exercise.read_text().replace('the Data", 0,', 'the Data", 10,'))

@@ -237,5 +237,5 @@ def test_the_walkthrough_agrees_with_the_optimizer_of_the_port(tmp_path):
     work = write(tmp_path / "work", {"exercise5.ipynb": NOTEBOOK, "utils.py": trainer(TNC)})
     result = run("run", "ex5", work, "--out", tmp_path)
     assert result.returncode == 0, result.stdout
-    assert result.stdout.count(" ok\n") == 10
+    assert result.stdout.count(" ok\n") + result.stdout.count(" close enough\n") == 10
     assert len(list(tmp_path.glob("*.png"))) == 4

@@ -100,7 +100,7 @@ NOTEBOOK = notebook(
         return mu, [np.mean(X[:, j] ** 2) - mu[j] ** 2 for j in range(n)]
     """,
     "X = loadmat('Data/ex8data1.mat')['X']\nutils.visualizeFit(X, *estimateGaussian(X))",
-    search(count="(lambda v: int(v.sum()))"),  # Python's integers, with no guard against 0 / 0
+    search(),
     """
     def cofiCostFunc(params, Y, R, num_users, num_movies, num_features, lambda_=0.0):
         X, Theta = np.split(params.reshape(-1, num_features), [num_movies])
@@ -125,9 +125,24 @@ def test_right_code_in_other_styles(graded, seed):
         search("p"),
         search("np.sort(p)[1:] - np.diff(np.sort(p)) / 2"),  # the middle of each gap
         search(fn="(p > e) & y"),
-        search("p", "p <= e"),
     ):
         assert graded.over("ex8", code, seed).score == 100
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(
+    ("code", "mistake"),
+    [
+        (search("p", "p <= e"), "comparison"),  # its threshold would flag one too few
+        (
+            search(count="np.count_nonzero", F1="2 / (1 / float(pr) + 1 / float(re))"),
+            "zero-division",
+        ),
+        (search().replace("pr, re =", "if not tp: break\n            pr, re ="), "stops-early"),
+    ],
+)
+def test_searches_that_are_wrong_only_at_the_edges(graded, code, mistake, seed):
+    assert failures(graded.over("ex8", code, seed)) == {"threshold": mistake}
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -27,6 +27,7 @@ def _both_ways(*rules: str) -> list[str]:
 
 
 RULES: dict[str, list[str]] = {
+    "stops-early": ["break -> continue", "break -> pass"],
     "floor-division": ["A // B -> A / B"],
     "loop-range": [
         *("range(K, A) -> range(A)", "range(K, A) -> range(1, A)", "range(A) -> range(1, A)"),
@@ -50,6 +51,7 @@ RULES: dict[str, list[str]] = {
         "A[N, B] -> A[N == 1, B]",
     ],
     "positions-for-values": ["A.where(B) -> B", "A.where(B)[0] -> B", "A.nonzero(B) -> B"],
+    "join-order": [f"A.{join}[B, C] -> A.{join}[C, B]" for join in ("c_", "r_")],
     "row-for-column": [
         "A[K] -> A[:, K]",
         *_both_ways("A[B] -> A[:, B]", "A[B, :] -> A[:, B]"),
@@ -125,6 +127,7 @@ RULES: dict[str, list[str]] = {
     "missing-division": ["A = B -> A = B / V", "return A -> return A / V"],
     "missing-sign": ["F(A) -> F(-A)", "F(A) -> -F(A)"],
     "missing-entries": ["N -> N[1:]", "N -> N[V]", "N -> N[0]", "N -> N[:, 1:]"],
+    "whole-tuple": [f"F({inner}) -> F({inner})[0]" for inner in ("A, B, C", "A, B, C, D")],
     "missing-one": ["N -> N + 1", "N -> N - 1"],
     "missing-step": [
         "N -> 1 - N",

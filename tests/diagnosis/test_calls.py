@@ -1,0 +1,45 @@
+"""Slips in the solution's own text, whose symptom shows somewhere else."""
+
+import pytest
+
+from support import failures, part, solution
+
+TRAIN = "trainLinearReg(linearRegCostFunction, X[:i]"
+RECORD = "J_history[step] = computeCost(X, y, theta)"
+
+
+def slip(graded, name, old, new):
+    assert old in solution(name)
+    return graded(name, solution(name).replace(old, new, 1))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "callee"),
+    [
+        (TRAIN, "trainLinearReg(X[:i], X[:i]", "trainLinearReg"),
+        ("(Xval, yval, theta)[0]", "(Xval.T[1:], yval, theta)[0]", "linearRegCostFunction"),
+    ],
+)
+def test_an_exception_in_sound_code_is_shown_at_the_call(graded, old, new, callee):
+    result = part(slip(graded, "ex5", old, new), "learning-curve")
+    assert result.mistake == "bad-call" and f"calls `{callee}`" in result.hint
+    assert new in result.place.text
+
+
+def test_a_supplied_function_that_was_broken_is_shown_at_its_own_line(graded):
+    result = part(slip(graded, "ex5", "if len(y) == 0", "if len(0) == 0"), "learning-curve")
+    assert result.mistake != "bad-call" and "len(0)" in result.place.text
+
+
+@pytest.mark.parametrize(
+    "test", ["abs(J_history[step] - before) < 1e-9", "J_history[step] > before"]
+)
+def test_a_descent_that_stops_early(graded, test):
+    new = f"{RECORD}\n        before = J_history[step - 1]\n        if step and {test}: break"
+    assert failures(slip(graded, "ex1", RECORD, new)) == {"descent": "stops-early"}
+
+
+def test_lines_without_markers(graded):
+    code = "def plotData(X, y):\n    plt.plot(*X[y == 1].T)\n    plt.plot(*X[y == 0].T)"
+    result = part(graded.over("ex2", f"import matplotlib.pyplot as plt\n{code}"), "plot")
+    assert result.mistake == "only-lines" and result.example.got != result.example.expected
