@@ -1,5 +1,6 @@
 """The command line. It only parses and prints; each command imports its work when it runs."""
 
+import atexit
 import gc
 import io
 import os
@@ -43,6 +44,7 @@ class _Commands(click.Group):
 
 def _prepare_process() -> None:
     gc.set_threshold(100_000)  # imports make many objects and little garbage
+    atexit.register(gc.freeze)  # so that exiting does not search them for it
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the arrays are small
     os.environ["MPLBACKEND"] = "agg"
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))

@@ -61,8 +61,8 @@ class Confinement:
             os.chown(settings.scratch, self._user.pw_uid, self._user.pw_gid)
         try:
             self._files = _file_rules(settings)
-        except landlock.LandlockError as error:
-            self.missing = f"this kernel does not offer Landlock ({error.args[1]})"
+        except (landlock.LandlockError, ValueError):  # its error message fails on a "5.15.0+" kernel
+            self.missing = "this kernel does not offer Landlock"
         try:
             self._filter = _system_call_filter()
         except (RuntimeError, OSError) as error:
