@@ -61,7 +61,7 @@ class Confinement:
             os.chown(settings.scratch, self._user.pw_uid, self._user.pw_gid)
         try:
             self._files = _file_rules(settings)
-        except (landlock.LandlockError, ValueError):  # its error message fails on a "5.15.0+" kernel
+        except (landlock.LandlockError, ValueError):  # the latter if the kernel is like "5.15.0+"
             self.missing = "this kernel does not offer Landlock"
         try:
             self._filter = _system_call_filter()
