@@ -71,11 +71,13 @@ def _extract(exercise: Exercise, emptied: set[str]) -> str:
             needs.setdefault(name, set()).update(needed.reads, needed.later_reads)
     given = {function.__name__ for function in exercise.supplied}
     kept = names.closure(emptied | given, needs)
-    for node in body:
-        if isinstance(node, ast.FunctionDef | ast.ClassDef) and node.name in kept - graded - given:
+    for node, use in uses.items():
+        is_code = isinstance(node, ast.FunctionDef | ast.ClassDef)
+        is_code |= isinstance(node, ast.Assign) and isinstance(node.value, ast.Lambda)
+        if is_code and (private := use.binds & (kept - graded - given)):
             raise ExerciseError(
-                f"{file}, line {node.lineno}: the stub needs {node.name}, so students would see "
-                "it. If they may, add it to `supplied`."
+                f"{file}, line {node.lineno}: the stub needs {min(private)}, so students would see "
+                "it. If they may, define it with `def` and add it to `supplied`."
             )
 
     imported = {

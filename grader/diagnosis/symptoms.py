@@ -65,7 +65,7 @@ def _wrong_output(attempt: Attempt) -> int:
 
 def only_lines(attempt: Attempt) -> list[Finding]:
     values = attempt.values[attempt.shown]
-    if not attempt.function.figure or not values or not values[0] or not is_figure(values[0]):
+    if not attempt.function.figure or not values or not is_figure(values[0]) or not values[0]:
         return []
     figures = values[0], attempt.part.expected[attempt.shown][0]
     marked, wanted = (any(len(series["marker"]) for series in figure) for figure in figures)
