@@ -39,7 +39,7 @@ class Launcher:
         self.libraries = set(libraries)
         self.scratch = Path(tempfile.mkdtemp(prefix="grade-")).resolve()
         self._secrets = [str(path.resolve()) for path in (*secrets, Path.home())]
-        self._nursery = None
+        self._nursery, self._used = None, False
         if sys.platform == "linux" and os.environ.get("GRADE_START_METHOD") != "spawn":
             self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
             with theirs:
@@ -61,7 +61,9 @@ class Launcher:
             self.scratch.rmdir()
 
     def start(self) -> Process:
-        scratch.empty(self.scratch)
+        if self._used:  # until then, the warm process may be starting, with files of its own there
+            scratch.empty(self.scratch)
+        self._used = True
         return self._fork() if self._nursery else self._spawn()
 
     def _fork(self) -> Process:

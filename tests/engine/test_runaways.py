@@ -115,3 +115,17 @@ def test_the_submission_is_left_as_it_was(tmp_path):
     write(tmp_path, {"ex2.py": code})
     assert run("ex2", ".", cwd=tmp_path).returncode == 1
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("ex2.py", code)]
+
+
+def test_the_judge_leaves_alone_what_the_warm_process_writes_as_it_starts(tmp_path):
+    """As `tempfile` does, to see whether the folder can be written."""
+    probe = """
+        import os, sys, time
+        if "grader.worker" in sys.orig_argv:
+            open("probe", "w").close()
+            time.sleep(1)
+            if not os.path.exists("probe"):
+                os._exit(1)
+    """
+    environment = {"PYTHONPATH": str(write(tmp_path, {"sitecustomize.py": probe}))}
+    assert run_json("ex1", "solutions/ex1", env=environment)["score"] == 100
