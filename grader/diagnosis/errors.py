@@ -43,6 +43,15 @@ EXCEPTIONS = {
     "array-in-entry": r"setting an array element with a sequence",
     "undefined-name": r"^(?:NameError|UnboundLocalError).*?'(\w+)'",
 }
+# What a wrong argument can raise. A missing name or a full stack is no fault of the call.
+BAD_ARGUMENT = (
+    "TypeError",
+    "ValueError",
+    "IndexError",
+    "KeyError",
+    "AttributeError",
+    "LinAlgError",
+)
 SYMPTOMS = (
     "bad-call",
     "exception",
@@ -73,7 +82,7 @@ def describe(problem: Problem, attempt: Attempt, trial: Trial) -> Finding:
         return Finding("argument-count", yours=attempt.found.parameters)
     if problem.type == "TypeError" and problem.name:
         return Finding("hidden-name", problem.place, problem=problem)
-    if finding := _bad_call(problem, trial):
+    if problem.type in BAD_ARGUMENT and (finding := _bad_call(problem, trial)):
         return finding
     if _one_short(attempt):
         return Finding("one-entry-short", problem.place, problem=problem)

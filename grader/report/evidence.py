@@ -28,7 +28,7 @@ def example(attempt: Attempt) -> Example:
         for n in attempt.part.outputs
     ]
     for digits in (6, 10):
-        right = _labelled(labels, expected, digits, function.figure) + _ranges(attempt, labels)
+        right = _labelled(labels, expected, digits, function.figure)
         if outcome.problem:
             got = f"no result ({outcome.problem.type or outcome.problem.kind})"
         elif values is None or any(value is None for value in values):
@@ -39,18 +39,22 @@ def example(attempt: Attempt) -> Example:
             break
     else:
         got += _first_difference(values or [], expected)
-    return Example("\n".join(lines), got, right, outcome.printed)
+    return Example("\n".join(lines), got, right + _ranges(attempt, labels), outcome.printed)
 
 
 def _ranges(attempt: Attempt, labels: list[str]) -> str:
     answers = zip(
         labels, attempt.part.comparisons, attempt.part.accepted[attempt.shown][0], strict=True
     )
-    return "".join(
-        f"\nor {label}anything from {display.brief(answer[0])} to {display.brief(answer[1])}"
-        for label, comparison, answer in answers
-        if isinstance(comparison, Between)
-    )
+    shown = ""
+    for n, (label, comparison, bounds) in enumerate(answers):
+        if isinstance(comparison, Between):
+            got = values[n] if (values := attempt.values[attempt.shown]) else None
+            on_edge = display.brief(got) in map(display.brief, bounds)
+            exactly = on_edge and np.ndim(bounds[0]) == 0 and not comparison.matches(got, bounds)
+            low, high = map(display.literal if exactly else display.brief, bounds)
+            shown += f"\nor {label}anything from {low} to {high}"
+    return shown
 
 
 def _labelled(labels: list[str], values: list[Any], digits: int, figure: bool) -> str:

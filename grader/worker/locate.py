@@ -3,6 +3,7 @@
 import builtins
 import re
 import traceback
+from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -36,6 +37,10 @@ class Locator:
 
     def _place(self, problem: Problem, stack: list[Any]) -> Problem:
         own = [(frame, line) for frame, line in stack if frame.f_code.co_filename in self.cells]
+        if own and problem.type == "RecursionError":  # any call may be the one that overflows
+            ((repeated, _),) = Counter((frame.f_code, line) for frame, line in own).most_common(1)
+            while (own[-1][0].f_code, own[-1][1]) != repeated:
+                own.pop()
         if own:
             for frame, line in own:
                 code = frame.f_code

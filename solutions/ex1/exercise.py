@@ -46,7 +46,7 @@ def draw(rng: Generator, m: int, n: int) -> Model:
 
 
 def descents(rng: Generator, shapes: list[tuple[int, int]]) -> Iterator[Case]:
-    """Steps too small to diverge, and too few to converge, so that every one of them shows."""
+    """The drawn steps are too small to diverge and too few to converge, so that each shows."""
     rates = rng.choice(np.arange(2, 10), len(shapes), replace=False) / 100
     for shape, alpha, num_iters in zip(shapes, rates, (2, 3, 1, 7, 4, 12), strict=True):
         yield Case(*draw(rng, *shape), alpha, num_iters)

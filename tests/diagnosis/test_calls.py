@@ -43,3 +43,16 @@ def test_lines_without_markers(graded):
     code = "def plotData(X, y):\n    plt.plot(*X[y == 1].T)\n    plt.plot(*X[y == 0].T)"
     result = part(graded.over("ex2", f"import matplotlib.pyplot as plt\n{code}"), "plot")
     assert result.mistake == "only-lines" and result.example.got != result.example.expected
+
+
+def test_an_import_that_supplied_code_lacks_is_not_blamed_on_the_call(graded):
+    result = part(slip(graded, "ex6", "import re\n", ""), "email")
+    assert result.mistake == "undefined-name" and "`re`" in result.hint
+
+
+def test_recursion_is_shown_at_the_call_that_repeats(graded):
+    again = "return costFunctionReg(theta, X, y, lambda_)"
+    code = f"def costFunctionReg(theta, X, y, lambda_):\n    costFunction(theta, X, y)\n    {again}"
+    result = part(graded.over("ex2", code), "reg-cost")
+    assert (result.mistake, result.place.text) == ("recursion", again)
+    assert "`costFunctionReg` keeps" in result.hint
