@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from grader.api import grade
     from grader.authoring.exercise import Case, Exercise
-    from grader.compare import Between, Close, Exact, Figure, SameDistribution, UpToSign
-    from grader.plain import Code
-    from grader.report.model import Report
-    from grader.walkthrough.walk import Walk
+    from grader.model.comparisons import Between, Close, Exact, Figure, SameDistribution, UpToSign
+    from grader.model.plain import Code
+    from grader.model.report import Report
+    from grader.student.walkthrough.walk import Walk
 
 __version__ = "0.1.0"
 
@@ -32,13 +32,13 @@ __all__ = [
     "grade",
 ]
 
-_HOMES = {
+_MODULES = {  # any other name is a comparison
     "grade": "api",
     "Case": "authoring.exercise",
     "Exercise": "authoring.exercise",
-    "Code": "plain",
-    "Report": "report.model",
-    "Walk": "walkthrough.walk",
+    "Code": "model.plain",
+    "Report": "model.report",
+    "Walk": "student.walkthrough.walk",
 }
 
 if not TYPE_CHECKING:
@@ -46,4 +46,5 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module 'grader' has no attribute {name!r}")
-        return getattr(importlib.import_module(f"grader.{_HOMES.get(name, 'compare')}"), name)
+        module = _MODULES.get(name, "model.comparisons")
+        return getattr(importlib.import_module(f"grader.{module}"), name)

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 from grader import course as courses
 from grader import submission
 from grader.errors import UsageError
-from grader.runner.launcher import Launcher
+from grader.languages.backends import Backends
+from grader.languages.python import libraries
 from grader.submission.files import printable
-from grader.worker import libraries
 
 if TYPE_CHECKING:
-    from grader.report.model import Report
+    from grader.model.report import Report
 
 
 def grade(
@@ -25,11 +25,11 @@ def grade(
     parts: Sequence[str] = (),
 ) -> "Report":
     """Grade the file, notebook or folder at `path`; by default, your folder in `exercises/`."""
-    with Desk(courses.find(), exercise, path) as desk:
-        return desk.grade(seed, parts)
+    with ExerciseGrader(courses.find(), exercise, path) as grader:
+        return grader.grade(seed, parts)
 
 
-class Desk:
+class ExerciseGrader:
     """One exercise and one student's path, with a warm process that can grade it again."""
 
     def __init__(self, course: courses.Course, name: str, path: str | os.PathLike[str] | None):
@@ -38,20 +38,20 @@ class Desk:
         self.path = course.work(name) if path is None else Path(path)
         if not self.path.exists():
             raise UsageError(f"There is no file or folder {self.path}.")
-        self.launcher = Launcher([*course.secrets(), self.path], libraries_of(course, name))
+        self.backends = Backends([*course.secrets(), self.path], libraries_of(course, name))
 
-    def __enter__(self) -> "Desk":
+    def __enter__(self) -> "ExerciseGrader":
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.launcher.close()
+        self.backends.close()
 
     def grade(self, seed: int | None = None, parts: Sequence[str] = ()) -> "Report":
+        from grader.authoring.key.find import key_for
         from grader.grading import grade_files
-        from grader.key.find import key_for
 
         key = key_for(self.course, self.name, seed)
-        report = grade_files(key, lambda: submission.read(self.path), self.launcher, parts)
+        report = grade_files(key, lambda: submission.read(self.path), self.backends, parts)
         folder = (self.path if self.path.is_dir() else self.path.parent).absolute()
         near = folder.relative_to(Path.cwd()) if folder.is_relative_to(Path.cwd()) else folder
         report.folder = printable(near.as_posix())

@@ -8,12 +8,12 @@ from grader.diagnosis.absence import NOT_STARTED
 from grader.diagnosis.diagnose import advise, diagnose
 from grader.diagnosis.finding import Finding
 from grader.errors import SubmissionError, unknown
-from grader.judge.attempt import Attempt
-from grader.judge.trial import Trial
-from grader.key.model import Key, Part
-from grader.report import evidence
-from grader.report.model import PartReport, Report, Status
-from grader.runner.launcher import Launcher
+from grader.formats import evidence
+from grader.languages.backends import Backends
+from grader.model.key import Key, Part
+from grader.model.report import PartReport, Report, Status
+from grader.scoring.attempt import Attempt
+from grader.scoring.scorer import Scorer
 from grader.submission import Files
 
 # Causes that may lie with the grading machine or the upload, not with the student's work.
@@ -22,7 +22,7 @@ FILE_ERRORS = ("FileNotFoundError", "PermissionError")
 
 
 def grade_files(
-    key: Key, read: Callable[[], Files], launcher: Launcher, only: Sequence[str] = ()
+    key: Key, read: Callable[[], Files], backends: Backends, only: Sequence[str] = ()
 ) -> Report:
     """`read` fetches the files; if they cannot be read, the report says why."""
     for id in only:
@@ -30,10 +30,10 @@ def grade_files(
             raise unknown("part", id, ids)
     parts = [part for part in key.parts if not only or part.id in only]
     try:
-        with Trial(key, read(), launcher) as trial, np.errstate(all="ignore"):
-            attempts = [trial.attempt(part) for part in parts]  # every score, before any probe
-            reports = [_part_report(attempt, trial) for attempt in attempts]
-            notes, attention = _notes(attempts, trial), _attention(attempts, reports, trial)
+        with Scorer(key, read(), backends) as scorer, np.errstate(all="ignore"):
+            attempts = [scorer.attempt(part) for part in parts]  # every score, before any probe
+            reports = [_part_report(attempt, scorer) for attempt in attempts]
+            notes, attention = _notes(attempts, scorer), _attention(attempts, reports, scorer)
     except SubmissionError as error:
         return ungraded(key, parts, str(error))
     return _report(key, reports, notes, attention)
@@ -59,15 +59,15 @@ def _report(key: Key, reports: list[PartReport], notes: list[str], attention: li
     )
 
 
-def _part_report(attempt: Attempt, trial: Trial) -> PartReport:
+def _part_report(attempt: Attempt, scorer: Scorer) -> PartReport:
     part = attempt.part
-    findings = [] if attempt.passed else diagnose(attempt, trial)
+    findings = [] if attempt.passed else diagnose(attempt, scorer)
     status = _status(attempt, findings)
     report = PartReport(part.id, part.title, attempt.score, part.points, status)
     if status == "passed":
-        report.advice = [_words([finding], attempt, trial) for finding in advise(attempt, trial)]
+        report.advice = [_words([finding], attempt, scorer) for finding in advise(attempt, scorer)]
     else:
-        report.hint = _words(findings, attempt, trial)
+        report.hint = _words(findings, attempt, scorer)
         places = [finding.place for finding in findings if finding.place]
         report.place = next(iter(places), attempt.found.place if attempt.found else None)
     if status != "not-started":
@@ -79,10 +79,10 @@ def _part_report(attempt: Attempt, trial: Trial) -> PartReport:
     return report
 
 
-def _words(findings: list[Finding], attempt: Attempt, trial: Trial) -> str:
-    from grader.diagnosis import hints  # a clean pass never needs Jinja
+def _words(findings: list[Finding], attempt: Attempt, scorer: Scorer) -> str:
+    from grader.formats import wording as hints  # a clean pass never needs Jinja
 
-    return hints.render(findings, attempt, trial.key)
+    return hints.render(findings, attempt, scorer.key)
 
 
 def _status(attempt: Attempt, findings: list[Finding]) -> Status:
@@ -95,27 +95,27 @@ def _status(attempt: Attempt, findings: list[Finding]) -> Status:
     return "error" if attempt.problem or not attempt.outcomes else "failed"
 
 
-def _notes(attempts: list[Attempt], trial: Trial) -> list[str]:
+def _notes(attempts: list[Attempt], scorer: Scorer) -> list[str]:
     notes = [attempt.found.choice for attempt in attempts if attempt.found and attempt.found.choice]
-    notes += trial.loaded.unreadable
+    notes += scorer.loaded.unreadable
     if not all(attempt.passed for attempt in attempts):
         notes += [
             f"{problem.place} was skipped: {problem.type or problem.kind} {problem.message}".strip()
             + " (files are hidden during grading)" * (problem.type in FILE_ERRORS)
-            for problem in trial.loaded.skipped
+            for problem in scorer.loaded.skipped
         ]
     return list(dict.fromkeys(notes))
 
 
-def _attention(attempts: list[Attempt], reports: list[PartReport], trial: Trial) -> list[str]:
+def _attention(attempts: list[Attempt], reports: list[PartReport], scorer: Scorer) -> list[str]:
     reasons = [r.hint for r in reports if r.mistake in DOUBTFUL and r.max_score and r.hint]
-    if not trial.loaded.found and not reasons:
-        reasons.append(f"None of the functions of {trial.key.exercise} is in these files.")
+    if not scorer.loaded.found and not reasons:
+        reasons.append(f"None of the functions of {scorer.key.exercise} is in these files.")
     for attempt in attempts:
         if not attempt.found or not attempt.part.points:
             continue
         for rival in attempt.found.rivals:
-            with trial.another(rival) as other:
+            with scorer.another(rival) as other:
                 if other.attempt_as(attempt.part, rival.name).score != attempt.score:
                     reasons.append(
                         f"Both {attempt.found.place.file} and {rival.file} define "

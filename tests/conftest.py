@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from grader.runner.launcher import Launcher
+from grader.languages.backends import Backends
 from support import COURSE, Grader
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -17,8 +17,8 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 @pytest.fixture(scope="session")
 def graded():
-    with Launcher(COURSE.secrets()) as launcher:
-        yield Grader(launcher)
+    with Backends(COURSE.secrets()) as backends:
+        yield Grader(backends)
 
 
 @pytest.fixture

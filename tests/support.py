@@ -7,9 +7,9 @@ import sys
 import textwrap
 from pathlib import Path
 
+from grader.authoring.key.find import key_for
 from grader.course import Course
 from grader.grading import grade_files
-from grader.key.find import key_for
 
 ROOT = Path(__file__).parents[1]
 COURSE = Course(ROOT)
@@ -66,8 +66,8 @@ def notebook(*cells):
 class Grader:
     """Grades text through the whole pipeline, in confined workers, from one warm process."""
 
-    def __init__(self, launcher):
-        self.launcher, self.keys = launcher, {}
+    def __init__(self, backends):
+        self.backends, self.keys = backends, {}
 
     def __call__(self, name, code, seed=0):
         """`code` is one file's text, or a dict of files."""
@@ -75,7 +75,7 @@ class Grader:
             self.keys[name, seed] = key_for(COURSE, name, seed)
         files = code if isinstance(code, dict) else {f"{name}.py": code}
         files = {file: textwrap.dedent(text).encode() for file, text in files.items()}
-        return grade_files(self.keys[name, seed], lambda: files, self.launcher)
+        return grade_files(self.keys[name, seed], lambda: files, self.backends)
 
     def over(self, name, code, seed=0):
         """Grade the solution with `code` appended, so that its definitions are the last."""

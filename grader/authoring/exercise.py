@@ -10,9 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from grader import table
-from grader.authoring import reference
-from grader.compare import AnyComparison, Between, Close
+from grader.authoring import reference, table
+from grader.model.comparisons import AnyComparison, Between, Close
 
 Function = Callable[..., Any]
 

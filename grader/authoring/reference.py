@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any
 
-from grader.worker.loading import names
+from grader.languages.python.loading import names
 
 Function = Callable[..., Any]
 

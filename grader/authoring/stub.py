@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from grader.errors import ExerciseError
-from grader.worker.loading import names
+from grader.languages.python.loading import names
 
 if TYPE_CHECKING:
     from grader.authoring.exercise import Exercise

@@ -23,7 +23,7 @@ class _Commands(click.Group):
         try:
             return super().main(*args, **kwargs)
         except GradeError as error:
-            from grader.display import harmless
+            from grader.formats.display import harmless
 
             click.echo(f"Error: {harmless(str(error))}", err=True)
             sys.exit(error.exit_code)

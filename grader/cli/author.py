@@ -58,9 +58,9 @@ def check(names: tuple[str, ...], seeds: int, mutants: bool) -> None:
     """Prove that exercises are sound."""
     from functools import partial
 
-    from grader.check.exercise import check
-    from grader.report.text import wrap
-    from grader.runner import pool
+    from grader.formats.text import wrap
+    from grader.instructor import pool
+    from grader.instructor.check.exercise import check
 
     course, chosen = _authored(names)
     sound = True
@@ -91,7 +91,7 @@ def check(names: tuple[str, ...], seeds: int, mutants: bool) -> None:
 def new(context: click.Context, name: str) -> None:
     """Start an exercise from a small one that works."""
     from grader import course as courses
-    from grader.publish.scaffold import scaffold
+    from grader.instructor.publish.scaffold import scaffold
 
     course = courses.find() if os.environ.get("GRADE_COURSE") else courses.nearest(Path.cwd())
     root = course.root if course else Path.cwd()
@@ -106,7 +106,7 @@ def new(context: click.Context, name: str) -> None:
 @click.argument("folder", metavar="DIR", type=FOLDER)
 def release(folder: Path) -> None:
     """Write the students' repository, with no solutions."""
-    from grader.publish.release import release
+    from grader.instructor.publish.release import release
 
     course, names = _authored(())
     if names != course.names:
@@ -125,8 +125,8 @@ def release(folder: Path) -> None:
 )
 def gradescope(name: str, out: Path | None) -> None:
     """Build the autograder zip for Gradescope."""
-    from grader.publish import contents
-    from grader.publish.gradescope import autograder
+    from grader.instructor.publish import contents
+    from grader.instructor.publish.gradescope import autograder
 
     out = out or Path(f"{name}-autograder.zip")
     if out.suffix.lower() != ".zip":

@@ -46,15 +46,15 @@ def grade_class(
     """Grade a folder of submissions, or a Canvas or Moodle download."""
     from grader import course as courses
     from grader.api import libraries_of
-    from grader.classroom import batch, roster
-    from grader.classroom.gradebook import Gradebook
-    from grader.classroom.outputs import Outputs
-    from grader.classroom.run import Run
-    from grader.classroom.store import Store
+    from grader.authoring.key.find import key_for, with_solution
     from grader.errors import GradeError, UsageError
-    from grader.key.find import key_for, with_solution
-    from grader.report.text import wrap
-    from grader.runner import pool
+    from grader.formats.text import wrap
+    from grader.instructor import pool
+    from grader.instructor.classroom import batch, roster
+    from grader.instructor.classroom.gradebook import Gradebook
+    from grader.instructor.classroom.outputs import Outputs
+    from grader.instructor.classroom.run import Run
+    from grader.instructor.classroom.store import Store
 
     course = courses.find()
     if not with_solution(course, name):
@@ -109,8 +109,8 @@ def grade_class(
 @click.option("--junit", type=FOLDER, metavar="DIR", help="Write EXERCISE.xml files here.")
 def ci(base: str, min_score: float | None, junit: Path | None) -> None:
     """Grade the exercises that a pull request touched."""
-    from grader.pull_request import grade_changes
-    from grader.report.pages import markdown
+    from grader.formats.pages import markdown
+    from grader.instructor.pull_request import grade_changes
 
     reports = list(grade_changes(base))
     for report in reports:

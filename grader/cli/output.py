@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from grader.report import formats
+from grader.formats import by_name
 
 if TYPE_CHECKING:
-    from grader.report.model import Report
+    from grader.model.report import Report
 
 FOLDER = click.Path(file_okay=False, path_type=Path)
 SEED = click.IntRange(0, 2**53)
@@ -23,10 +23,10 @@ def echo(text: str = "", nl: bool = True) -> None:
 def publish(report: "Report", format: str, files: Sequence[tuple[str, Path]]) -> None:
     for file_format, path in files:
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(formats.render(report, file_format), "utf-8")
+        path.write_text(by_name.render(report, file_format), "utf-8")
     if format == "text":
-        from grader.report import text
+        from grader.formats import text
 
         echo(text.render(report, colour=True), nl=False)
     else:
-        click.echo(formats.render(report, format).encode(), nl=False)
+        click.echo(by_name.render(report, format).encode(), nl=False)

@@ -7,7 +7,7 @@ import click
 
 from grader.cli.output import FOLDER, SEED, echo, publish
 from grader.errors import UsageError, unknown
-from grader.report.formats import FORMATS
+from grader.formats.by_name import FORMATS
 
 
 def _outputs(_: object, __: object, values: tuple[str, ...]) -> list[tuple[str, Path]]:
@@ -53,34 +53,34 @@ def exercise(
 ) -> None:
     """Grade the file, notebook or folder at PATH; by default, exercises/EXERCISE."""
     from grader import course as courses
-    from grader.api import Desk
+    from grader.api import ExerciseGrader
 
     course = courses.find()
     if name not in course.names:
         raise unknown("exercise or command", name, [*course.names, *commands])
-    with Desk(course, name, path) as desk:
+    with ExerciseGrader(course, name, path) as grader:
         if not watch:
-            report = desk.grade(seed, parts)
+            report = grader.grade(seed, parts)
             publish(report, format, output)
             sys.exit(0 if report.reaches(min_score) else 1)
 
-        from grader.watch import changes, saves
+        from grader.student.watch import changes, saves
 
         previous = None
-        for _ in saves(desk.path):
-            report = desk.grade(seed, parts)
+        for _ in saves(grader.path):
+            report = grader.grade(seed, parts)
             click.clear()
             publish(report, format, output)
             news = ["", "Since the last run:"] if previous else [""]
             news += [f"  {line}" for line in changes(previous, report)] if previous else []
-            news.append(f"Watching {desk.path.name} for changes. Ctrl-C stops.")
+            news.append(f"Watching {grader.path.name} for changes. Ctrl-C stops.")
             click.echo("\n".join(news), err=format != "text")
             previous = report
 
 
 def overview() -> None:
     from grader import course as courses
-    from grader.progress import progress
+    from grader.student.progress import progress
 
     course = courses.find()
     rows = progress(course)
@@ -101,7 +101,7 @@ def overview() -> None:
 def init(folder: Path) -> None:
     """Make a workspace with the bundled course."""
     from grader.course import bundled
-    from grader.publish.release import release
+    from grader.instructor.publish.release import release
 
     release(bundled(), folder)
     echo(f"Your workspace is ready. Next: cd {folder}, then run `grade`.")
@@ -122,14 +122,14 @@ def init(folder: Path) -> None:
 def run(name: str, path: Path | None, out: Path | None, data: Path | None) -> None:
     """Walk through an exercise with your functions: checkpoints and figures."""
     from grader import course as courses
-    from grader.api import Desk
+    from grader.api import ExerciseGrader
 
-    with Desk(courses.find(), name, path) as desk:
-        if not (desk.course.folder(name) / "walkthrough.py").is_file():
+    with ExerciseGrader(courses.find(), name, path) as grader:
+        if not (grader.course.folder(name) / "walkthrough.py").is_file():
             raise UsageError(f"{name} has no walkthrough.")
-        from grader.walkthrough.run import run
+        from grader.student.walkthrough.run import run
 
-        sys.exit(0 if run(desk, data, out or Path("figures", name), echo) else 1)
+        sys.exit(0 if run(grader, data, out or Path("figures", name), echo) else 1)
 
 
 COMMANDS = (init, run)

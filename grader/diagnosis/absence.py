@@ -2,25 +2,25 @@
 
 import difflib
 
-from grader.compare import numbers
 from grader.diagnosis import errors
 from grader.diagnosis.finding import Finding
-from grader.judge.attempt import Attempt
-from grader.judge.trial import Trial
-from grader.worker.messages import Wanted
+from grader.model.comparisons import numbers
+from grader.model.definitions import Wanted
+from grader.scoring.attempt import Attempt
+from grader.scoring.scorer import Scorer
 
 NOT_STARTED = ("not-started", "missing-function")
 
 
-def absent(attempt: Attempt, trial: Trial) -> Finding | None:
+def absent(attempt: Attempt, scorer: Scorer) -> Finding | None:
     if not attempt.found:
-        if trial.loaded.unreadable:
-            return Finding("unreadable-file", reason=trial.loaded.unreadable[0])
-        return _misnamed(attempt, trial) or Finding("missing-function")
+        if scorer.loaded.unreadable:
+            return Finding("unreadable-file", reason=scorer.loaded.unreadable[0])
+        return _misnamed(attempt, scorer) or Finding("missing-function")
     if attempt.found.replaced:
         return Finding("replaced-by-import", attempt.found.replaced)
     if not attempt.outcomes:
-        return errors.describe(trial.loaded.broken[attempt.found.name], attempt, trial)
+        return errors.describe(scorer.loaded.broken[attempt.found.name], attempt, scorer)
     return Finding("not-started") if is_stub(attempt) else None
 
 
@@ -40,21 +40,21 @@ def _is_placeholder(value: object) -> bool:
     return value is None or (array is not None and not array.any())
 
 
-def _misnamed(attempt: Attempt, trial: Trial) -> Finding | None:
-    if other := right_under_another_name(attempt, trial):
+def _misnamed(attempt: Attempt, scorer: Scorer) -> Finding | None:
+    if other := right_under_another_name(attempt, scorer):
         return Finding("other-name", other=other.name, file=other.file, works=True)
-    for other in _by_likeness(attempt, trial)[:1]:
+    for other in _by_likeness(attempt, scorer)[:1]:
         if _likeness(other.name, attempt.function.name) > 0.75:
             return Finding("other-name", other=other.name, file=other.file, works=False)
     return None
 
 
-def right_under_another_name(attempt: Attempt, trial: Trial) -> Wanted | None:
+def right_under_another_name(attempt: Attempt, scorer: Scorer) -> Wanted | None:
     """An ungraded function of the student's that gives this part's answers."""
     function, cases = attempt.function, range(len(attempt.part.cases))
-    fitting = [o for o in _by_likeness(attempt, trial) if o.arity == len(function.parameters)]
+    fitting = [o for o in _by_likeness(attempt, scorer) if o.arity == len(function.parameters)]
     for other in fitting[:4]:
-        with trial.another(other) as second:
+        with scorer.another(other) as second:
             if other.name not in second.loaded.found or other.name in second.loaded.broken:
                 continue
             inputs = [attempt.arguments(case) for case in cases]
@@ -68,9 +68,9 @@ def right_under_another_name(attempt: Attempt, trial: Trial) -> Wanted | None:
     return None
 
 
-def _by_likeness(attempt: Attempt, trial: Trial) -> list[Wanted]:
+def _by_likeness(attempt: Attempt, scorer: Scorer) -> list[Wanted]:
     names = [attempt.function.name, attempt.part.id]
-    return sorted(trial.loaded.others, key=lambda o: -max(_likeness(o.name, n) for n in names))
+    return sorted(scorer.loaded.others, key=lambda o: -max(_likeness(o.name, n) for n in names))
 
 
 def _likeness(first: str, second: str) -> float:

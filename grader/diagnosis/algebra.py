@@ -13,11 +13,11 @@ from typing import Any
 
 import numpy as np
 
-from grader.compare import Close, numbers, shaped
 from grader.diagnosis import factor
 from grader.diagnosis.finding import Finding
-from grader.judge.attempt import Attempt
-from grader.key.model import Mistake, Term
+from grader.model.comparisons import Close, numbers, shaped
+from grader.model.key import Mistake, Term
+from grader.scoring.attempt import Attempt
 
 ROWS_PER_CASE = 12  # enough to pin a factor down; the fit is then checked on everything
 

@@ -3,9 +3,9 @@
 import re
 
 from grader.diagnosis.finding import Finding
-from grader.judge.attempt import Attempt
-from grader.judge.trial import Trial
-from grader.worker.messages import Problem
+from grader.model.calls import Problem
+from grader.scoring.attempt import Attempt
+from grader.scoring.scorer import Scorer
 
 # The first pattern that is found in the line names the habit.
 SYNTAX = {
@@ -64,8 +64,8 @@ SYMPTOMS = (
 )
 
 
-def describe(problem: Problem, attempt: Attempt, trial: Trial) -> Finding:
-    cause = trial.loaded.broken.get(problem.name)
+def describe(problem: Problem, attempt: Attempt, scorer: Scorer) -> Finding:
+    cause = scorer.loaded.broken.get(problem.name)
     if cause and cause.kind == "syntax":
         problem = cause
     elif cause and cause.type == "ModuleNotFoundError":
@@ -77,26 +77,26 @@ def describe(problem: Problem, attempt: Attempt, trial: Trial) -> Finding:
         line = problem.place.text if problem.place else ""
         return _classify(problem, SYNTAX, line)
     if problem.kind != "exception":
-        return Finding(problem.kind, problem.place, problem=problem, limit=trial.key.time_limit)
+        return Finding(problem.kind, problem.place, problem=problem, limit=scorer.key.time_limit)
     if attempt.found and not problem.inside and "positional argument" in problem.message:
         return Finding("argument-count", yours=attempt.found.parameters)
     if problem.type == "TypeError" and problem.name:
         return Finding("hidden-name", problem.place, problem=problem)
-    if problem.type in BAD_ARGUMENT and (finding := _bad_call(problem, trial)):
+    if problem.type in BAD_ARGUMENT and (finding := _bad_call(problem, scorer)):
         return finding
     if _one_short(attempt):
         return Finding("one-entry-short", problem.place, problem=problem)
     return _classify(problem, EXCEPTIONS, f"{problem.type}: {problem.message}")
 
 
-def _bad_call(problem: Problem, trial: Trial) -> Finding | None:
+def _bad_call(problem: Problem, scorer: Scorer) -> Finding | None:
     """An exception inside supplied code, or inside a function that passes, is the caller's."""
-    graded = {found.name: wanted for wanted, found in trial.loaded.found.items()}
-    supplied, callee = trial.key.support.text, None
+    graded = {found.name: wanted for wanted, found in scorer.loaded.found.items()}
+    supplied, callee = scorer.key.support.text, None
     for name, place in reversed(problem.inside.items()):
         if name in graded:
             sound = all(
-                trial.attempt(p).passed for p in trial.key.parts if p.function == graded[name]
+                scorer.attempt(p).passed for p in scorer.key.parts if p.function == graded[name]
             )
         else:
             sound = f"def {name}(" in supplied and place.text in supplied

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.judge.attempt import Attempt
+from grader.scoring.attempt import Attempt
 
 MAX_SYMBOLS = 6
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from grader.worker.messages import Place
+from grader.model.calls import Place
 
 
 class Finding:

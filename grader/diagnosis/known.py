@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from grader.compare import Between, Close, Figure
 from grader.diagnosis.finding import Finding
-from grader.judge.attempt import Attempt
-from grader.key.model import Mistake, Part
+from grader.model.comparisons import Between, Close, Figure
+from grader.model.key import Mistake, Part
+from grader.scoring.attempt import Attempt
 
 
 def mistake(attempt: Attempt) -> list[Finding]:

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from grader.compare import Close, numbers
 from grader.diagnosis import factor
 from grader.diagnosis.finding import Finding
-from grader.judge.attempt import Attempt
+from grader.model.comparisons import Close, numbers
+from grader.scoring.attempt import Attempt
 
 # Each takes what came back and what is right, and gives two things that are equal if it fits.
 Relation = Callable[[np.ndarray, np.ndarray], tuple[Any, Any]]

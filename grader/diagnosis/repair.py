@@ -5,9 +5,9 @@ from functools import lru_cache
 from itertools import combinations
 
 from grader.diagnosis.finding import Finding
-from grader.judge.attempt import Attempt
-from grader.judge.trial import Trial
-from grader.key.model import Part
+from grader.model.key import Part
+from grader.scoring.attempt import Attempt
+from grader.scoring.scorer import Scorer
 
 PATIENCE = 0.1
 SECONDS = 2  # of the worker's own time, for the whole search
@@ -21,31 +21,31 @@ PAIRED = (  # the slips that are common enough to come in twos
 )
 
 
-def edits(attempt: Attempt, trial: Trial) -> list[Finding]:
+def edits(attempt: Attempt, scorer: Scorer) -> list[Finding]:
     """An exception stops every part that shares the call, so its cure must mend them all."""
     part = attempt.part
-    sharing = [p for p in trial.key.parts if (p.function, p.cases) == (part.function, part.cases)]
-    return _mend(trial, tuple(sharing if attempt.problem else [part]))
+    sharing = [p for p in scorer.key.parts if (p.function, p.cases) == (part.function, part.cases)]
+    return _mend(scorer, tuple(sharing if attempt.problem else [part]))
 
 
 @lru_cache(1)
-def _mend(trial: Trial, parts: tuple[Part, ...]) -> list[Finding]:
-    suspects = trial.session.suspects(parts[0].function)
-    search = _Search(list(map(trial.attempt, parts)), trial)
+def _mend(scorer: Scorer, parts: tuple[Part, ...]) -> list[Finding]:
+    suspects = scorer.session.suspects(parts[0].function)
+    search = _Search(list(map(scorer.attempt, parts)), scorer)
     try:
         cure = next(search.cures([[n] for n in range(len(suspects))]), None)
         common = [n for n in sorted(search.running) if suspects[n].kind in PAIRED]
         common = sorted(common, key=lambda n: PAIRED.index(suspects[n].kind))[:MAX_PAIRED]
         cure = cure or next(search.cures(list(map(list, combinations(common, 2)))), [])
     finally:
-        trial.session.close()  # edited code may have changed anything
+        scorer.session.close()  # edited code may have changed anything
     return [Finding(suspects[n].kind, suspects[n].place, suspect=suspects[n]) for n in cure]
 
 
 class _Search:
-    def __init__(self, attempts: list[Attempt], trial: Trial) -> None:
-        self.attempts, self.attempt, self.trial = attempts, attempts[0], trial
-        self.deadline = trial.session.spent + SECONDS
+    def __init__(self, attempts: list[Attempt], scorer: Scorer) -> None:
+        self.attempts, self.attempt, self.scorer = attempts, attempts[0], scorer
+        self.deadline = scorer.session.spent + SECONDS
         self.running: set[int] = set()  # the edits that do not break the function
 
     def cures(self, candidates: list[list[int]]) -> Iterator[list[int]]:
@@ -54,14 +54,14 @@ class _Search:
         for start in range(0, len(candidates), BATCH):
             batch = candidates[start : start + BATCH]
             for case in cases:
-                in_time = self.trial.session.spent < self.deadline
+                in_time = self.scorer.session.spent < self.deadline
                 batch = list(self._passing(batch, case)) if batch and in_time else []
             yield from batch
 
     def _passing(self, batch: list[list[int]], case: int) -> Iterator[list[int]]:
         attempt, function = self.attempt, self.attempt.function
         inputs = [attempt.arguments(case)] * len(batch)
-        outcomes = self.trial.call(function.name, inputs, function.figure, PATIENCE, edits=batch)
+        outcomes = self.scorer.call(function.name, inputs, function.figure, PATIENCE, edits=batch)
         for candidate, outcome in zip(batch, outcomes, strict=True):
             if not outcome.problem or attempt.outcomes[case].problem:
                 self.running.update(candidate)

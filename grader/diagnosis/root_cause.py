@@ -1,22 +1,22 @@
 """A function that fails because one that it calls is wrong."""
 
 from grader.diagnosis.finding import Finding
-from grader.judge.attempt import Attempt
-from grader.judge.trial import Trial
+from grader.scoring.attempt import Attempt
+from grader.scoring.scorer import Scorer
 
 
-def helper(attempt: Attempt, trial: Trial) -> Finding | None:
+def helper(attempt: Attempt, scorer: Scorer) -> Finding | None:
     assert attempt.found
-    earlier = trial.key.parts[: trial.key.parts.index(attempt.part)]
+    earlier = scorer.key.parts[: scorer.key.parts.index(attempt.part)]
     problem = attempt.problem
-    for part in trial.key.parts:
-        found = trial.loaded.found.get(part.function)
+    for part in scorer.key.parts:
+        found = scorer.loaded.found.get(part.function)
         undefined = problem and problem.name == (found.name if found else part.function)
         called = part.function in attempt.found.calls
         mutual = found and attempt.function.name in found.calls and part not in earlier
         if part.function == attempt.function.name or mutual or not (called or undefined):
             continue
-        other = trial.attempt(part)
+        other = scorer.attempt(part)
         if not other.passed and (undefined or _explains(other, attempt)):
             return Finding("root-cause", helper=part.function, helper_part=part.title)
     return None

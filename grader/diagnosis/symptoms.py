@@ -4,12 +4,12 @@ from itertools import permutations
 
 import numpy as np
 
-from grader.compare import Close, is_figure, numbers, shaped
 from grader.diagnosis import absence, factor
 from grader.diagnosis.finding import Finding
-from grader.judge.attempt import Attempt
-from grader.judge.trial import Trial
-from grader.worker.messages import Outcome
+from grader.model.calls import Outcome
+from grader.model.comparisons import Close, is_figure, numbers, shaped
+from grader.scoring.attempt import Attempt
+from grader.scoring.scorer import Scorer
 
 
 def changed_arguments(attempt: Attempt) -> list[Finding]:
@@ -18,7 +18,7 @@ def changed_arguments(attempt: Attempt) -> list[Finding]:
     return [Finding("changed-arguments", changed=names)] if names else []
 
 
-def returned_values(attempt: Attempt, trial: Trial) -> list[Finding]:
+def returned_values(attempt: Attempt, scorer: Scorer) -> list[Finding]:
     """None, or too few, too many or swapped values."""
     part, count = attempt.part, len(attempt.function.returns)
     if attempt.problem or attempt.function.figure:
@@ -41,17 +41,17 @@ def returned_values(attempt: Attempt, trial: Trial) -> list[Finding]:
     if returned > count:
         return [Finding("extra-values", count=returned)]
     alone = len(part.outputs) == 1 and all(part.passes(n, [v]) for n, v in enumerate(values))
-    if returned < count and (alone or returned <= max(part.outputs) or _is_later(attempt, trial)):
-        other = None if alone else absence.right_under_another_name(attempt, trial)
+    if returned < count and (alone or returned <= max(part.outputs) or _is_later(attempt, scorer)):
+        other = None if alone else absence.right_under_another_name(attempt, scorer)
         return [Finding("missing-values", count=returned, other=other and other.name)]
     return []
 
 
-def _is_later(attempt: Attempt, trial: Trial) -> bool:
+def _is_later(attempt: Attempt, scorer: Scorer) -> bool:
     """Whether the one value that came back is what another part of the function wants."""
     return any(
         all(part.passes(n, [outcome.value]) for n, outcome in enumerate(attempt.outcomes))
-        for part in trial.key.parts
+        for part in scorer.key.parts
         if part.cases == attempt.part.cases and part.function == attempt.part.function
         if len(part.outputs) == 1
     )

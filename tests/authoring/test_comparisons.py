@@ -4,7 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
-from grader import Between, Close, Exact, SameDistribution, UpToSign, plain
+from grader import Between, Close, Exact, SameDistribution, UpToSign
+from grader.model import plain
 from support import run, run_json, write
 
 NUMBERS = st.floats(0.5, 1e6)
@@ -65,7 +66,9 @@ def test_an_exercise_with_randomness_text_and_an_optional_part(tmp_path):
         def greet(name): return f"Hello, {name}"
     """
     exercise = """
-        from grader import Code, Exercise, SameDistribution
+        from grader import Code
+        from grader import Exercise
+        from grader import SameDistribution
         from . import dice
         exercise = Exercise("Dice")
         exercise.part("draw", "Draw", 1, dice.draw,

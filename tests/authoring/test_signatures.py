@@ -21,7 +21,9 @@ def demo():
     return _step(np.sin, np.cos, 3.0)
 """
 EXERCISE = """
-from grader import Between, Code, Exercise
+from grader import Between
+from grader import Code
+from grader import Exercise
 from . import roots
 exercise = Exercise("Roots")
 

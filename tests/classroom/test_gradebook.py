@@ -7,12 +7,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.classroom import lms
-from grader.classroom.cells import Table
-from grader.classroom.gradebook import Gradebook
-from grader.classroom.roster import Entry
-from grader.classroom.rows import Row
 from grader.errors import UsageError
+from grader.instructor.classroom import lms
+from grader.instructor.classroom.cells import Table
+from grader.instructor.classroom.gradebook import Gradebook
+from grader.instructor.classroom.roster import Entry
+from grader.instructor.classroom.rows import Row
 
 CANVAS = """\
 Student,ID,SIS Login ID,Section,ex1 (70),Ex2: logistic (71),ex21 (72),ex2 Current Score

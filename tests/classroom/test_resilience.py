@@ -12,11 +12,11 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 
-from grader.classroom import batch, roster
-from grader.classroom.outputs import Outputs
-from grader.classroom.run import Run
-from grader.classroom.store import Store
-from grader.key.find import key_for
+from grader.authoring.key.find import key_for
+from grader.instructor.classroom import batch, roster
+from grader.instructor.classroom.outputs import Outputs
+from grader.instructor.classroom.run import Run
+from grader.instructor.classroom.store import Store
 from support import COURSE, GRADE, ROOT, solution, write
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's process controls")
@@ -129,4 +129,4 @@ def test_a_fault_of_the_grader_is_no_zero_and_is_tried_again(tmp_path, monkeypat
         assert "fault of the grader" in row.note
         faults, row = grade()
         assert (faults, row.score) == (0, 100)
-        pool.submit(lambda: batch._local.launcher.close()).result()
+        pool.submit(lambda: batch._local.backends.close()).result()

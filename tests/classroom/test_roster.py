@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.classroom import lms, roster
 from grader.errors import SubmissionError, UsageError
+from grader.instructor.classroom import lms, roster
 from support import write
 
 CODE = "def sigmoid(z): ..."

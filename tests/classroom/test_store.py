@@ -5,9 +5,9 @@ import sqlite3
 
 import pytest
 
-from grader.classroom.store import FILE, Store, pack
 from grader.errors import GradeError, UsageError
-from grader.report.model import Report
+from grader.instructor.classroom.store import FILE, Store, pack
+from grader.model.report import Report
 from support import write
 
 REPORT = Report(exercise="ex2", title="", seed=7, score=85, max_score=100, parts=[])

@@ -7,8 +7,8 @@ from scipy.optimize import approx_fprime, minimize
 from sklearn.linear_model import LogisticRegression
 
 from grader.authoring import load
-from grader.judge.trial import Trial
-from grader.key.build import build
+from grader.authoring.key.build import build
+from grader.scoring.scorer import Scorer
 from solutions.ex2 import ex2
 from support import COURSE, ROOT, failures, run_json, solution
 
@@ -99,8 +99,8 @@ def test_on_200_seeds_the_stub_scores_0_and_every_right_style_100(graded, first)
     for seed in range(first, first + 50):
         key = build(exercise, seed, explain=False)
         for name, code in codes.items():
-            with Trial(key, {"ex2.py": code.encode()}, graded.launcher) as trial:
-                score = sum(trial.attempt(part).score for part in key.parts if part.points)
+            with Scorer(key, {"ex2.py": code.encode()}, graded.backends) as scorer:
+                score = sum(scorer.attempt(part).score for part in key.parts if part.points)
             assert score == (0 if name == "stub" else 100), (name, seed)
 
 

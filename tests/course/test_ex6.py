@@ -5,7 +5,7 @@ import pytest
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import SVC
 
-from grader.key.find import key_for
+from grader.authoring.key.find import key_for
 from support import COURSE, ROOT, failures, notebook, part
 
 ex6 = runpy.run_path(str(ROOT / "solutions/ex6/ex6.py"))

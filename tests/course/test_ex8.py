@@ -5,7 +5,7 @@ import pytest
 from scipy import optimize, stats
 from sklearn.metrics import f1_score
 
-from grader.key.find import key_for
+from grader.authoring.key.find import key_for
 from support import COURSE, ROOT, failures, notebook
 
 ex8 = runpy.run_path(str(ROOT / "solutions/ex8/ex8.py"))

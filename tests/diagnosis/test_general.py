@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import support
+from grader.authoring.key.find import key_for
 from grader.course import Course
-from grader.key.find import key_for
-from grader.report import formats
+from grader.formats import by_name
 from support import ROOT, failures, part
 
 SETUP = "m = len(y); h = sigmoid(X @ theta); J, grad = costFunction(theta, X, y)"
@@ -24,7 +24,7 @@ def bare(graded, tmp_path_factory):
     unwritten = shutil.ignore_patterns("mistakes.py", "hints.toml")
     shutil.copytree(ROOT / "solutions/ex2", root / "solutions/ex2", ignore=unwritten)
     shutil.copytree(ROOT / "data", root / "data")
-    grader = support.Grader(graded.launcher)
+    grader = support.Grader(graded.backends)
     grader.keys["ex2", 0] = key_for(Course(root), "ex2")
     return grader
 
@@ -187,4 +187,4 @@ def test_any_odd_result_gets_a_hint_in_every_format(graded, value):
     )
     report = graded.over("ex2", code)
     assert report.score == 65 and all(part(report, id).hint for id in failures(report))
-    assert all(formats.render(report, format).encode() for format in formats.FORMATS)
+    assert all(by_name.render(report, format).encode() for format in by_name.FORMATS)

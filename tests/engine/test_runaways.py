@@ -68,10 +68,12 @@ def test_no_answer_is_in_the_workers_memory(graded):
     """The solution's module, and the key's classes, are what a student would look for."""
     body = """import gc, sys
     seen = {type(o).__module__ for o in gc.get_objects()} | set(sys.modules)
-    print(sorted(n for n in map(str, seen) if n.startswith(("grader.key", "_course", "grader.pl"))))
+    prefixes = ("grader.authoring", "grader.model.key", "_course", "grader.sandbox.channel")
+    print(sorted(n for n in map(str, seen) if n.startswith(prefixes)))
     return X"""
     assert (
-        part(graded("ex2", with_predict(body)), "predict").example.printed == "['grader.plain']\n"
+        part(graded("ex2", with_predict(body)), "predict").example.printed
+        == "['grader.sandbox.channel']\n"
     )
 
 
@@ -121,7 +123,7 @@ def test_the_judge_leaves_alone_what_the_warm_process_writes_as_it_starts(tmp_pa
     """As `tempfile` does, to see whether the folder can be written."""
     probe = """
         import os, sys, time
-        if "grader.worker" in sys.orig_argv:
+        if "grader.languages.python.worker" in sys.orig_argv:
             open("probe", "w").close()
             time.sleep(1)
             if not os.path.exists("probe"):

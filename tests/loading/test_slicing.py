@@ -3,8 +3,9 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.worker.loading.program import Program
-from grader.worker.messages import Load, Support, Wanted
+from grader.languages.python.loading.program import Program
+from grader.languages.python.messages import Load
+from grader.model.definitions import Support, Wanted
 
 # a, b and c hold lists; i and j numbers; f and g functions of no arguments.
 START = """

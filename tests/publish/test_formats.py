@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.report import formats
-from grader.report.model import Example, PartReport, Report
-from grader.worker.messages import Place
+from grader.formats import by_name
+from grader.model.calls import Place
+from grader.model.report import Example, PartReport, Report
 from publish.actions import commands
 from publish.courses import WRONG
 from support import run, write
@@ -27,10 +27,10 @@ def predict(theta, X):
 def written(course, tmp_path_factory):
     """Every format, from one run on work that is worth 80 points."""
     root = write(tmp_path_factory.mktemp("formats"), {"work/ex2.py": FLAWED})
-    outputs = [f"--output={name}=out/{name}" for name in formats.FORMATS]
+    outputs = [f"--output={name}=out/{name}" for name in by_name.FORMATS]
     result = run("ex2", "work", *outputs, cwd=root, env={"GRADE_COURSE": str(course)})
     assert result.returncode == 1, result.stderr
-    return {name: (root / "out" / name).read_text("utf-8") for name in formats.FORMATS}
+    return {name: (root / "out" / name).read_text("utf-8") for name in by_name.FORMATS}
 
 
 def test_all_formats_give_one_total(written):
@@ -77,6 +77,6 @@ def test_no_text_breaks_out_of_a_format(text):
     report = Report(
         exercise="ex", title="", seed=0, score=0, max_score=5, parts=[part], notes=[text]
     )
-    error, score = commands(formats.render(report, "github"))
+    error, score = commands(by_name.render(report, "github"))
     assert (error.name, error.properties["line"], score.name) == ("error", "3", "notice")
-    assert len(ElementTree.fromstring(formats.render(report, "junit")).findall(".//failure")) == 1
+    assert len(ElementTree.fromstring(by_name.render(report, "junit")).findall(".//failure")) == 1

@@ -11,8 +11,8 @@ from xml.etree import ElementTree
 import pytest
 import yaml
 
-from grader.key import file as key_file
-from grader.key.model import Key
+from grader.model import key_file
+from grader.model.key import Key
 from publish.actions import Runner, commands
 from publish.courses import RIGHT, WRONG, call, commit, copy, git, quick_python, succeed, trespasser
 from support import ROOT, notebook, run, write

@@ -131,4 +131,8 @@ def test_the_plugin_imports_nothing_in_other_projects(tmp_path):
     command = [sys.executable, "-m", "pytest", "-qs", write(tmp_path, {"test_it.py": test})]
     result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     modules = json.loads(result.stdout.partition("\n")[0])
-    assert [m for m in modules if m.startswith("grader")] == ["grader", "grader.pytest_plugin"]
+    assert [m for m in modules if m.startswith("grader")] == [
+        "grader",
+        "grader.student",
+        "grader.student.pytest_plugin",
+    ]

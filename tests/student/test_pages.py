@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from grader.report import formats
+from grader.formats import by_name
 
 PIECES = [
     *("<script>alert(1)</script>", "<img src=x>", "</pre>", "[a](http://b)", "![a](b)", "&lt;"),
@@ -28,8 +28,8 @@ class Tags(HTMLParser):
 def rendered(graded, text):
     code = f"def predict(theta, X):\n    print('.', {text!r})\n    raise ValueError('.' + {text!r})"
     report = graded("ex2", {f"{text.replace('/', '')}.py": code})
-    markdown = MarkdownIt().enable("table").render(formats.render(report, "markdown"))
-    return formats.render(report, "html"), markdown, formats.render(report, "text")
+    markdown = MarkdownIt().enable("table").render(by_name.render(report, "markdown"))
+    return by_name.render(report, "html"), markdown, by_name.render(report, "text")
 
 
 @settings(max_examples=60)
@@ -41,7 +41,7 @@ def test_a_students_text_adds_no_markup(graded, text):
 
 
 def test_the_page_stands_alone_and_shows_both_plots(graded):
-    page = formats.render(graded.over("ex2", "def plotData(X, y): plt.scatter(*X.T)"), "html")
+    page = by_name.render(graded.over("ex2", "def plotData(X, y): plt.scatter(*X.T)"), "html")
     tags = Tags(page).tags
     assert (tags.count("svg"), tags.count("path")) == (2, 26)
     assert not {"script", "link", "img"} & set(tags)

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader import table
+from grader.authoring import table
 from grader.errors import UsageError
-from grader.walkthrough.expected import perform
-from grader.walkthrough.walk import Walk
+from grader.student.walkthrough.expected import perform
+from grader.student.walkthrough.walk import Walk
 from support import COURSE, ROOT, run, solution, write
 
 FIGURES = ["admissions.png", "curved-boundaries.png", "straight-boundary.png", "surface.png"]

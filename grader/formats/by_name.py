@@ -1,0 +1,22 @@
+"""The formats by name. Each one's module is imported only when it is asked for."""
+
+import importlib
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from grader.model.report import Report
+
+FORMATS = {
+    "text": "text.render",
+    "json": "data.json",
+    "markdown": "pages.markdown",
+    "html": "pages.html",
+    "junit": "junit.render",
+    "github": "github.render",
+    "gradescope": "data.gradescope",
+}
+
+
+def render(report: "Report", format: str) -> str:
+    module, function = FORMATS[format].split(".")
+    return str(getattr(importlib.import_module(f"grader.formats.{module}"), function)(report))

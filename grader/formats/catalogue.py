@@ -1,0 +1,55 @@
+"""All the wording of reports: Jinja templates by id, in the TOML files of `catalogues/en`.
+
+A programming language replaces an entry by using its id in its own folder, such as `en/octave`.
+An id that starts with an underscore is a piece that other entries include.
+"""
+
+import functools
+import tomllib
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from grader.formats import display
+
+if TYPE_CHECKING:
+    from jinja2 import Environment, Template
+
+FOLDER = Path(__file__).with_name("catalogues") / "en"
+
+
+def say(id: str, language: str = "python", /, **facts: Any) -> str:
+    """The words for an id, with the facts filled in."""
+    return fill(entries(language)[id], language, facts)
+
+
+def fill(source: str, language: str, facts: dict[str, Any]) -> str:
+    """Any template, also an author's, as one line of text."""
+    if "{" in source:  # a clean pass needs only fixed words, and so never waits for Jinja
+        source = compiled(source, language).render(facts)
+    return " ".join(source.split())
+
+
+@functools.cache
+def entries(language: str = "python") -> dict[str, str]:
+    """Every template by its id."""
+    found: dict[str, str] = {}
+    for file in sorted(FOLDER.glob("*.toml")) + sorted(FOLDER.glob(f"{language}/*.toml")):
+        found.update(tomllib.loads(file.read_text("utf-8")))
+    return found
+
+
+@functools.cache
+def compiled(source: str, language: str = "python") -> "Template":
+    """Raises TemplateSyntaxError if the source is not valid Jinja."""
+    return _environment(language).from_string(source)
+
+
+@functools.cache
+def _environment(language: str) -> "Environment":
+    """Sandboxed, because an exercise's hints may come from anywhere."""
+    from jinja2 import DictLoader, StrictUndefined
+    from jinja2.sandbox import SandboxedEnvironment
+
+    return SandboxedEnvironment(
+        loader=DictLoader(entries(language)), undefined=StrictUndefined, finalize=display.in_prose
+    )

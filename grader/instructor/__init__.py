@@ -1,0 +1,1 @@
+"""What an instructor uses: checks, releases, a class, and pull requests."""

@@ -1,0 +1,1 @@
+"""A backend for each language in which work can be handed in."""

@@ -1,0 +1,56 @@
+"""What the rest of the grader may ask of a language. Nothing else knows which one it has."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import Any, ClassVar, Literal
+
+from grader.model.calls import Calls, Outcome, Problem
+from grader.model.definitions import Loaded, Suspect, Wanted
+from grader.model.finding import Finding
+
+# What a backend can do besides calling. A rule of the diagnosis says which of these it needs.
+Ability = Literal[
+    "set-variables",  # it obeys `Calls.variables`
+    "edit",  # it lists `suspects`, and obeys `Calls.edits`
+]
+
+
+class Backend(ABC):
+    """Runs one submission in confined workers. When a worker dies, the next call gets a new one."""
+
+    language: ClassVar[str]  # also the name of its catalogue
+    abilities: ClassVar[frozenset[Ability]] = frozenset()
+    spent: float = 0  # seconds that calls have taken, by the watchdog's clock
+
+    @abstractmethod
+    def load(self) -> Loaded:
+        """Say which of the wanted functions the submission has. May raise SubmissionError."""
+
+    @abstractmethod
+    def call(self, calls: Calls, seconds: float) -> list[Outcome]:
+        """An outcome for each list of arguments, within `seconds` each.
+
+        An outcome that ends the worker stands for all after it.
+        """
+
+    @abstractmethod
+    def end_worker(self) -> None:
+        """Forget all that earlier calls did. The backend can still be used."""
+
+    @abstractmethod
+    def looking_for(self, wanted: list[Wanted]) -> "Backend":
+        """A backend for other functions of the same files. Only one may have a worker at a time."""
+
+    @abstractmethod
+    def name_problem(self, problem: Problem) -> Finding:
+        """The cause of an exception or a syntax error, from this language's own patterns."""
+
+    @abstractmethod
+    def write_call(
+        self, name: str, arguments: Mapping[str, Any], keywords: Mapping[str, Any]
+    ) -> str:
+        """Code that a student can paste to make this call."""
+
+    def suspects(self, function: str) -> list[Suspect]:
+        """What each edit that can be made to a function would change. Needs "edit"."""
+        raise NotImplementedError

@@ -1,0 +1,39 @@
+"""The console that student code sees: output is kept up to a cap, and there is no keyboard."""
+
+import io
+import sys
+from typing import NoReturn
+
+from grader.model.calls import MAX_TEXT
+
+
+class NoKeyboard(BaseException):
+    """Not an Exception, so that a retry loop around `input()` cannot swallow it."""
+
+
+class Console(io.TextIOBase):
+    encoding = "utf-8"
+
+    def __init__(self) -> None:
+        self._text = ""
+        sys.stdin = sys.stdout = sys.stderr = self
+
+    def write(self, text: str) -> int:
+        if len(self._text) <= MAX_TEXT:
+            self._text += text[: MAX_TEXT + 1]
+        return len(text)
+
+    def read(self, size: int | None = -1) -> NoReturn:
+        raise NoKeyboard
+
+    def readline(self, size: int = -1) -> NoReturn:  # type: ignore[override]
+        raise NoKeyboard
+
+    def reconfigure(self, **_: object) -> None:
+        """Scripts call this to print UTF-8 on Windows."""
+
+    def take(self) -> str:
+        text, self._text = self._text, ""
+        if len(text) > MAX_TEXT:
+            text = text[:MAX_TEXT] + "\n[the rest is cut]"
+        return text.encode(errors="replace").decode()

@@ -1,0 +1,50 @@
+"""Work that a warm process does once, so that none of its many forks has to."""
+
+import contextlib
+import sys
+
+import numpy as np
+
+from grader.languages.python.editing.editor import Editor
+from grader.languages.python.loading.program import Program
+from grader.languages.python.messages import Load
+from grader.languages.python.worker.call import call
+from grader.languages.python.worker.capture import Console
+from grader.model import plain
+from grader.model.calls import Outcome
+from grader.model.definitions import Support, Wanted
+
+ROUNDS = 10  # Python specializes a function's bytecode after a few calls
+
+SAMPLE = b"""
+import numpy as np
+from matplotlib import pyplot as plt
+
+def total(x):
+    result = np.zeros(x.shape[1])
+    for i in range(len(x)):
+        result[1:] += np.where(x[i, 1:] > 0, np.log(x.T @ x).mean(), -1 / np.sum(x**2))
+    return result
+
+def draw(x):
+    plt.subplots(figsize=(4, 4))
+    plt.plot(x[:, 0], x[:, 1], "k+", x[:, 1], x[:, 0], "yo")
+    plt.scatter(*x.T, marker="+", c=["k", "y"])
+    plt.xlabel("x")
+
+print "a syntax error"
+"""
+
+
+def rehearse() -> None:
+    """Fill the caches of Python and of the libraries, by grading a sample of our own."""
+    draws = "matplotlib.pyplot" in sys.modules
+    wanted = [Wanted("total", 1), Wanted("draw", 1)][: 1 + draws]
+    with contextlib.redirect_stderr(sys.stderr):  # puts back what Console replaces
+        for _ in range(ROUNDS):
+            program = Program(Load("", {"sample.py": SAMPLE}, Support(), wanted, {}))
+            program.run(lambda _: None)
+            for name, function in program.functions.items():
+                outcome = call(function, [np.eye(2)], name == "draw", Console(), program.locator)
+                plain.unpack(plain.pack(outcome), Outcome)
+        Editor(program.own_functions("total"))

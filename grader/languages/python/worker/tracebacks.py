@@ -1,0 +1,64 @@
+"""Turns an exception into a Problem at the student's own line."""
+
+import builtins
+import re
+import traceback
+from collections import Counter
+from typing import Any
+
+import numpy as np
+
+from grader.languages.python.loading.source import Cell
+from grader.languages.python.worker.capture import NoKeyboard
+from grader.model.calls import MAX_TEXT, Problem
+
+
+class Locator:
+    def __init__(self) -> None:
+        self.cells: dict[str, Cell] = {}  # by the file name that their code was compiled under
+
+    def explain(self, error: BaseException) -> Problem:
+        if isinstance(error, SyntaxError) and error.filename in self.cells:
+            place = self.cells[error.filename].place(error.lineno or 1)
+            return Problem("syntax", error.msg[:MAX_TEXT], type(error).__name__, place)
+        problem = Problem("exception", _message(error), type(error).__name__[:100])
+        if isinstance(error, SystemExit):
+            problem.kind = "exit"
+        elif isinstance(error, NoKeyboard):
+            problem.kind = "input"
+        elif isinstance(error, MemoryError):
+            problem.type = "MemoryError"  # NumPy raises a private subclass
+        elif isinstance(error, NameError | AttributeError | ImportError):
+            problem.name = str(error.name or "")[:100]
+        return self._place(problem, list(traceback.walk_tb(error.__traceback__)))
+
+    def stuck(self, frame: Any) -> Problem:
+        return self._place(Problem("timeout"), list(traceback.walk_stack(frame))[::-1])
+
+    def _place(self, problem: Problem, stack: list[Any]) -> Problem:
+        own = [(frame, line) for frame, line in stack if frame.f_code.co_filename in self.cells]
+        if own and problem.type == "RecursionError":  # any call may be the one that overflows
+            ((repeated, _),) = Counter((frame.f_code, line) for frame, line in own).most_common(1)
+            while (own[-1][0].f_code, own[-1][1]) != repeated:
+                own.pop()
+        if own:
+            for frame, line in own:
+                code = frame.f_code
+                problem.place = self.cells[code.co_filename].place(line or frame.f_lineno or 1)
+                problem.inside[code.co_qualname.partition(".")[0]] = problem.place
+            assert problem.place
+            for name in re.findall(r"\w+", problem.place.text):
+                if isinstance(value := frame.f_locals.get(name), np.ndarray):
+                    problem.shapes[name] = str(value.shape)
+            if problem.message.endswith("is not callable"):
+                called = re.findall(r"(?<![.\w])(\w+)\(", problem.place.text)
+                hidden = (n for n in called if n in frame.f_locals and hasattr(builtins, n))
+                problem.name = next(hidden, "")
+        return problem
+
+
+def _message(error: BaseException) -> str:
+    try:
+        return str(error)[:MAX_TEXT].encode(errors="replace").decode()
+    except Exception:  # the student's own __str__
+        return ""

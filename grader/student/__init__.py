@@ -1,0 +1,1 @@
+"""What a student uses besides grading: watch mode, walkthroughs, progress and pytest."""

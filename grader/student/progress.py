@@ -1,0 +1,57 @@
+"""How far a student is through a course. Started exercises are graded now, so it is never stale."""
+
+import contextlib
+from typing import NamedTuple
+
+from grader import submission
+from grader.authoring.stub import is_untouched
+from grader.course import Course
+from grader.errors import SubmissionError
+from grader.languages.backends import Backends
+
+
+class Row(NamedTuple):
+    name: str
+    title: str
+    state: str = ""
+    done: bool = False
+
+
+def progress(course: Course) -> list[Row]:
+    rows = [Row(name, _title(course, name)) for name in course.names]
+    if not (workspace := course.workspace()):
+        return rows
+    with contextlib.ExitStack() as stack:
+        backends = None
+        for n, row in enumerate(rows):
+            folder = workspace / "exercises" / row.name
+            try:
+                code = [f for f in submission.walk(folder) if submission.is_code(f.name)]
+                if all(map(is_untouched, code)):
+                    rows[n] = row._replace(state="not started")
+                else:
+                    backends = backends or stack.enter_context(Backends(course.secrets()))
+                    rows[n] = _scored(row, course, submission.read(folder), backends)
+            except SubmissionError:
+                rows[n] = row._replace(state="cannot be read")
+    return rows
+
+
+def _title(course: Course, name: str) -> str:
+    """The handout's first line, which is there without loading the exercise."""
+    handout = course.root / "exercises" / name / "README.md"
+    heading = (
+        handout.read_text("utf-8-sig", "replace").partition("\n")[0] if handout.is_file() else ""
+    )
+    return heading.lstrip("# ").removeprefix(f"{name}: ")
+
+
+def _scored(row: Row, course: Course, files: submission.Files, backends: Backends) -> Row:
+    from grader.authoring.key.find import key_for
+    from grader.scoring.scorer import Scorer
+
+    key = key_for(course, row.name)
+    with Scorer(key, files, backends) as scorer:
+        score = sum(scorer.attempt(part).score for part in key.parts if part.points)
+    full = sum(part.points for part in key.parts)
+    return row._replace(state=f"{score:g} / {full:g}", done=score == full)

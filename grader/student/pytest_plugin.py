@@ -1,0 +1,64 @@
+"""Under pytest, `exercises/NAME/NAME.py` is a file of tests: one for each part.
+
+Every pytest run on the machine loads this module, so it imports nothing until it meets such a file.
+"""
+
+from collections.abc import Generator, Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pytest
+
+if TYPE_CHECKING:
+    from grader.course import Course
+    from grader.model.report import Report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> Generator[None, Any, Any]:
+    collectors = yield
+    name = file_path.parent.name
+    if file_path.parts[-3:] != ("exercises", name, f"{name}.py"):
+        return collectors
+    from grader.course import Course
+
+    course = Course(file_path.parents[2])
+    if name not in course.names:
+        return collectors
+    exercise = ExerciseFile.from_parent(parent, path=file_path)
+    exercise.course = course
+    return [exercise]  # alone, or pytest would import the student's code itself
+
+
+class ExerciseFile(pytest.File):
+    course: "Course"
+
+    def collect(self) -> Iterator[pytest.Item]:
+        from grader.authoring.key.find import key_for
+
+        for part in key_for(self.course, self.path.stem).parts:
+            yield PartItem.from_parent(self, name=part.id)
+
+    @cached_property
+    def report(self) -> "Report":
+        from grader.api import ExerciseGrader
+
+        with ExerciseGrader(self.course, self.path.stem, self.path.parent) as grader:
+            return grader.grade()
+
+
+class PartItem(pytest.Item):
+    def runtest(self) -> None:
+        from grader.formats import text
+
+        assert isinstance(self.parent, ExerciseFile)
+        part = next(part for part in self.parent.report.parts if part.id == self.name)
+        if part.status != "passed":
+            message = f"{part.title}: {part.feedback}\n{text.detail(part)}"
+            if not part.max_score:
+                pytest.xfail(message)  # optional, so it must not fail the run
+            pytest.fail(message, pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, f"{self.path.stem}: {self.name}"

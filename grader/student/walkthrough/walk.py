@@ -1,0 +1,111 @@
+"""What an author's walkthrough is given."""
+
+import contextlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+import matplotlib.path
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from grader.authoring import table
+from grader.errors import GradeError
+
+
+class Unavailable(Exception):
+    """A student's function gave no usable result."""
+
+
+@dataclass
+class Shown:
+    label: str
+    value: np.ndarray
+    digits: int
+    unit: str
+    tolerance: float
+
+
+@dataclass
+class Step:
+    title: str
+    lines: list[Shown | str] = field(default_factory=list)
+    figures: dict[str, Figure] = field(default_factory=dict)
+    called: set[str] = field(default_factory=set)
+    error: Exception | None = None
+
+
+class Walk:
+    """Passed to `walkthrough(walk)` in walkthrough.py. `functions` has the graded functions."""
+
+    def __init__(
+        self, functions: dict[str, Callable[..., Any]], data: Path, done: Callable[[Step], None]
+    ) -> None:
+        self.functions: Any = SimpleNamespace(
+            **{n: self._noted(n, f) for n, f in functions.items()}
+        )
+        self.tables: list[Path] = []
+        self._data, self._done = data, done
+        self._step: Step | None = None
+
+    def table(self, file: str, columns: int | None = None) -> np.ndarray:
+        """The numbers in a data file: the course's, or the one in the folder given by --data."""
+        self.tables.append(self._data / file)
+        return table.read(self._data / file, columns)
+
+    @contextlib.contextmanager
+    def step(self, title: str) -> Iterator[None]:
+        """A block that may stop without stopping the others. Call functions only inside one."""
+        step = self._step = Step(title)
+        try:
+            yield
+        except GradeError:
+            raise
+        except Exception as error:
+            step.error = error
+        self._step = None
+        self._done(step)
+
+    def show(
+        self, label: str, value: Any, digits: int = 3, unit: str = "", tolerance: float = 0
+    ) -> None:
+        """Print a value beside the reference's, allowing `tolerance` or a last decimal."""
+        allowed = max(tolerance, 1.5 * 10.0**-digits if digits else 0.5)
+        self._current.lines.append(Shown(label, np.array(value, float), digits, unit, allowed))
+
+    def say(self, text: str) -> None:
+        self._current.lines.append(text)
+
+    def figure(self, name: str, size: tuple[float, float] = (6.4, 4.8)) -> Figure:
+        """A new figure, which is saved as `name`.png when its step ends well."""
+        self._current.figures[name] = Figure(size, layout="constrained")
+        return self._current.figures[name]
+
+    def draw(self, axes: Axes, drawing: list[Any], label: Callable[[np.ndarray], str]) -> None:
+        """Redraw what a plotting function drew. `label` names a series, given one of its points."""
+        named: set[str] = set()
+        for series in drawing:
+            name = label(series["points"][0])
+            style = {"color": series["edge"], "label": None if name in named else name}
+            if len(marker := series["marker"]):
+                path = matplotlib.path.Path(marker[:, :2], marker[:, 2])
+                style |= {"linestyle": "", "marker": path}
+                style |= {"markerfacecolor": series["fill"], "markeredgecolor": series["edge"]}
+            axes.plot(*series["points"].T, **style)
+            named.add(name)
+
+    @property
+    def _current(self) -> Step:
+        if self._step is None:
+            raise RuntimeError("this belongs inside `with walk.step(...)`")
+        return self._step
+
+    def _noted(self, name: str, function: Callable[..., Any]) -> Callable[..., Any]:
+        def call(*arguments: Any) -> Any:
+            self._current.called.add(name)
+            return function(*arguments)
+
+        return call
