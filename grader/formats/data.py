@@ -10,6 +10,7 @@ from grader.model.report import Report
 
 def json(report: Report) -> str:
     record = msgspec.to_builtins(report)
+    del record["listings"]
     for part in record["parts"]:
         del part["figures"], part["answers"]
     return dumps(record, indent=2) + "\n"

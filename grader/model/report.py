@@ -10,12 +10,24 @@ Status = Literal["passed", "failed", "error", "timeout", "not-started"]
 
 
 class Series(Struct):
-    """Points in one style, as `grader.worker.figure` describes them."""
+    """Points that a plot shows in one style. Colours are RGBA, from 0 to 1."""
 
     points: list[list[float]]
-    marker: list[list[float]]
+    marker: list[list[float]]  # x, y and matplotlib's path code for each vertex; empty for a line
     fill: list[float]
     edge: list[float]
+    label: str = ""  # in the legend
+    joined: list[float] = []  # the colour of a line through the markers, if there is one
+    bars: bool = False  # each two points are the opposite corners of a bar
+    axis_labels: list[str] = []  # of x and y
+
+
+class Listing(Struct):
+    """The text of a code file, or of one cell of a notebook."""
+
+    file: str
+    cell: int | None
+    text: str
 
 
 class Example(Struct):
@@ -48,6 +60,7 @@ class PartReport(Struct):
     advice: list[str] = []
     figures: dict[str, list[Series]] = {}  # "yours" and "expected"
     answers: str = ""  # a digest of the wrong answers, equal for students who gave the same
+    cause: str = ""  # equal for students who made the same mistake, with the same facts
 
     @property
     def feedback(self) -> str:
@@ -69,6 +82,8 @@ class Report(Struct, kw_only=True):
     folder: str = ""  # where the files that `place` names are, from the current folder
     notes: list[str] = []
     attention: list[str] = []  # why the score may not be the student's own doing
+    language: str = "python"  # of the submission; it picks the catalogue of words
+    listings: list[Listing] = []  # the code that was graded, for a page to show
 
     @property
     def passed(self) -> bool:
