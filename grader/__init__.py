@@ -15,7 +15,8 @@ if TYPE_CHECKING:
     from grader.model.report import Report
     from grader.student.walkthrough.walk import Walk
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
+DISTRIBUTION = "numgrade"  # the name that pip knows it by
 
 __all__ = [
     "Between",

@@ -6,12 +6,13 @@ import io
 import os
 import signal
 import sys
+from pathlib import Path
 from typing import Any
 
 import click
 
-from grader import __version__
-from grader.cli import author, classroom, student
+from grader import DISTRIBUTION, __version__
+from grader.cli import author, ci, classroom, publish, student
 from grader.errors import GradeError
 
 
@@ -20,6 +21,7 @@ class _Commands(click.Group):
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
         _prepare_process()
+        _warn_of_old_install()
         try:
             return super().main(*args, **kwargs)
         except GradeError as error:
@@ -53,6 +55,17 @@ def _prepare_process() -> None:
             stream.reconfigure(errors="backslashreplace")
 
 
+def _warn_of_old_install() -> None:
+    """pip installs this package over version 0.1.0 without removing it: that had another name."""
+    site_packages = Path(__file__).parents[2]
+    if (site_packages / "grade-0.1.0.dist-info").is_dir():
+        click.echo(
+            "Warning: version 0.1.0 is still installed under its old name, and its files are mixed "
+            f"with these. Run `pip uninstall grade {DISTRIBUTION}`, then install again.",
+            err=True,
+        )
+
+
 @click.group(
     "grade",
     cls=_Commands,
@@ -77,5 +90,6 @@ def main(context: click.Context) -> None:
         student.overview()
 
 
-for _command in (*student.COMMANDS, *author.COMMANDS, *classroom.COMMANDS):
-    main.add_command(_command)
+for _module in (student, author, publish, classroom, ci):
+    for _command in _module.COMMANDS:
+        main.add_command(_command)

@@ -1,4 +1,4 @@
-"""The commands that write, check and publish exercises."""
+"""The commands that write and check exercises."""
 
 import os
 import sys
@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from grader.cli.output import FOLDER, echo
+from grader.cli.output import echo
 from grader.errors import ExerciseError, UsageError
 
 if TYPE_CHECKING:
     from grader.course import Course
 
 
-def _authored(names: tuple[str, ...]) -> tuple["Course", list[str]]:
+def authored(names: tuple[str, ...]) -> tuple["Course", list[str]]:
     """The course at hand, and the named exercises or all that have their solutions."""
     from grader import course as courses
 
@@ -33,7 +33,7 @@ def stubs(names: tuple[str, ...]) -> None:
     """Generate the stubs again from the solutions. Edited files are kept."""
     from grader.authoring import load, stub
 
-    course, chosen = _authored(names)
+    course, chosen = authored(names)
     kept = False
     for name in chosen:
         file = Path("exercises", name, f"{name}.py")
@@ -62,7 +62,7 @@ def check(names: tuple[str, ...], seeds: int, mutants: bool) -> None:
     from grader.instructor import pool
     from grader.instructor.check.exercise import check
 
-    course, chosen = _authored(names)
+    course, chosen = authored(names)
     sound = True
     with pool.local() as (executor, _):
         for found in executor.map(partial(check, course, seeds=seeds, mutate=mutants), chosen):
@@ -102,37 +102,4 @@ def new(context: click.Context, name: str) -> None:
     echo(f"Next: edit solutions/{name}, then run `grade stubs {name}` and `grade check {name}`.")
 
 
-@click.command()
-@click.argument("folder", metavar="DIR", type=FOLDER)
-def release(folder: Path) -> None:
-    """Write the students' repository, with no solutions."""
-    from grader.instructor.publish.release import release
-
-    course, names = _authored(())
-    if names != course.names:
-        raise UsageError(f"{course.root} has keys without solutions; run this in the course.")
-    for file in release(course, folder):
-        echo(f"Kept your {file}. Delete it and release again to get the standard one.")
-    echo(f"Released {', '.join(names)} to {folder}.")
-
-
-@click.command()
-@click.argument("name", metavar="EXERCISE")
-@click.option(
-    "--out",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="[default: EXERCISE-autograder.zip]",
-)
-def gradescope(name: str, out: Path | None) -> None:
-    """Build the autograder zip for Gradescope."""
-    from grader.instructor.publish import contents
-    from grader.instructor.publish.gradescope import autograder
-
-    out = out or Path(f"{name}-autograder.zip")
-    if out.suffix.lower() != ".zip":
-        raise UsageError(f"--out must end in .zip, and {out} does not.")
-    contents.write(out.parent, {out.name: autograder(_authored((name,))[0], name)})
-    echo(f"Wrote {out}. It holds solutions: upload it to Gradescope, and share it with nobody.")
-
-
-COMMANDS = (new, stubs, check, release, gradescope)
+COMMANDS = (new, stubs, check)

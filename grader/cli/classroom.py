@@ -1,15 +1,13 @@
-"""The commands that grade other people's work: a class, and a pull request."""
+"""The command that grades a class."""
 
-import os
 import sys
 from pathlib import Path
 
 import click
 
-from grader.cli.output import FOLDER, SEED, echo, publish
+from grader.cli.output import FOLDER, SEED, echo
 
 MAX_LISTED = 20
-MAX_SUMMARY = 2**20  # GitHub's limit for a step
 
 
 @click.command("class")
@@ -101,28 +99,4 @@ def grade_class(
     sys.exit(GradeError.exit_code if run.faults else int(bool(waiting or outputs.left_out)))
 
 
-@click.command()
-@click.option("--base", required=True, metavar="COMMIT", help="The commit that is trusted.")
-@click.option(
-    "--min-score", type=float, metavar="POINTS", help="Pass at this score, not at full marks."
-)
-@click.option("--junit", type=FOLDER, metavar="DIR", help="Write EXERCISE.xml files here.")
-def ci(base: str, min_score: float | None, junit: Path | None) -> None:
-    """Grade the exercises that a pull request touched."""
-    from grader.formats.pages import markdown
-    from grader.instructor.pull_request import grade_changes
-
-    reports = list(grade_changes(base))
-    for report in reports:
-        files = [("junit", junit / f"{report.exercise}.xml")] if junit else []
-        publish(report, "github" if os.environ.get("GITHUB_ACTIONS") else "text", files)
-    nothing = "No exercise was changed, so there is nothing to grade."
-    if not reports:
-        echo(nothing)
-    if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
-        with Path(summary).open("ab") as file:
-            file.write(("\n".join(map(markdown, reports)) or nothing).encode()[:MAX_SUMMARY])
-    sys.exit(0 if all(report.reaches(min_score) for report in reports) else 1)
-
-
-COMMANDS = (grade_class, ci)
+COMMANDS = (grade_class,)

@@ -97,17 +97,6 @@ def overview() -> None:
 
 
 @click.command()
-@click.argument("folder", metavar="DIR", type=FOLDER)
-def init(folder: Path) -> None:
-    """Make a workspace with the bundled course."""
-    from grader.course import bundled
-    from grader.instructor.publish.release import release
-
-    release(bundled(), folder)
-    echo(f"Your workspace is ready. Next: cd {folder}, then run `grade`.")
-
-
-@click.command()
 @click.argument("name", metavar="EXERCISE")
 @click.argument("path", required=False, type=click.Path(path_type=Path))
 @click.option(
@@ -132,4 +121,4 @@ def run(name: str, path: Path | None, out: Path | None, data: Path | None) -> No
         sys.exit(0 if run(grader, data, out or Path("figures", name), echo) else 1)
 
 
-COMMANDS = (init, run)
+COMMANDS = (run,)

@@ -6,11 +6,11 @@ import io
 import zipfile
 from importlib import metadata
 
-from grader import __version__
+from grader import DISTRIBUTION, __version__
 from grader.course import PACKAGE
 from grader.instructor.publish import contents
 
-NAME = f"grade-{__version__}-py3-none-any.whl"
+NAME = f"{DISTRIBUTION}-{__version__}-py3-none-any.whl"
 _WHEEL = b"Wheel-Version: 1.0\nGenerator: grade\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 
 
@@ -20,7 +20,7 @@ def build() -> bytes:
         for name, data in contents.below(PACKAGE.parent, PACKAGE.name).items()
         if not {PACKAGE / "bundled", contents.SAMPLE} & set((PACKAGE.parent / name).parents)
     }
-    info, installed = f"grade-{__version__}.dist-info", metadata.distribution("grade")
+    info, installed = f"{DISTRIBUTION}-{__version__}.dist-info", metadata.distribution(DISTRIBUTION)
     for name in ("METADATA", "entry_points.txt", "licenses/LICENSE"):
         files[f"{info}/{name}"] = (installed.read_text(name) or "").encode()
     # The headers alone: the rest is the project's README, whose examples show students' code.
