@@ -1,0 +1,3 @@
+"""Numerical integration."""
+
+import numpy as np

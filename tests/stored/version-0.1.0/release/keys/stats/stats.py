@@ -1,0 +1,4 @@
+"""Small statistics."""
+
+import matplotlib.pyplot as plt
+import numpy as np
