@@ -7,6 +7,8 @@ import sys
 import textwrap
 from pathlib import Path
 
+import pytest
+
 from grader.authoring.key.find import key_for
 from grader.course import Course
 from grader.grading import grade_files
@@ -44,6 +46,16 @@ def run_json(*arguments, **options):
     result = run(*arguments, "--format", "json", **options)
     assert result.returncode in (0, 1), result.stderr
     return json.loads(result.stdout)
+
+
+def slow(*values):
+    """One row of `parametrize` that belongs to the slow tier."""
+    return pytest.param(*values, marks=pytest.mark.slow)
+
+
+def seeds(count):
+    """Seeds for `parametrize`. Each costs a key, so only the first is in the quick tier."""
+    return [0, *map(slow, range(1, count))]
 
 
 def solution(name):

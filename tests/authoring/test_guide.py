@@ -44,6 +44,7 @@ def test_a_cached_key_follows_the_solution_and_gives_the_same_hints(quad):
     assert run_json("quad", "work", cwd=quad)["score"] == 100
 
 
+@pytest.mark.slow
 def test_regenerating_a_stub_keeps_a_students_work(quad):
     stub = quad / "exercises/quad/quad.py"
     edit(quad, "quad.py", "n is even", "n must be even")
@@ -55,12 +56,14 @@ def test_regenerating_a_stub_keeps_a_students_work(quad):
     assert stub.read_text() == work
 
 
+@pytest.mark.slow
 def test_a_hole_in_the_cases_shows_as_a_surviving_mutant(quad):
     assert "b - a  ->  b + a" not in run("check", cwd=quad).stdout
     edit(quad, "exercise.py", "round(rng.uniform(-1, 0), 1)", "0")
     assert "b - a  ->  b + a" in run("check", cwd=quad).stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("file", "old", "new", "words"),
     [
@@ -92,6 +95,7 @@ def test_an_authors_error_is_located_and_exits_3(quad, file, old, new, words):
     assert result.returncode == 3 and words in output and "Traceback" not in output
 
 
+@pytest.mark.slow
 def test_two_mistakes_that_cannot_be_told_apart(quad):
     with (quad / "solutions/quad/mistakes.py").open("a") as file:
         file.write('trapezoid.mistake("twin", trapezoid.mistakes[0].function)\n')

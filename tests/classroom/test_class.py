@@ -114,6 +114,7 @@ def test_the_overview(done):
     assert "<img" not in page
 
 
+@pytest.mark.slow
 def test_a_second_run_grades_only_what_changed_and_keeps_edits(tmp_path, grades):
     course = tmp_path / "course"
     for folder in ("solutions/ex2", "data"):

@@ -35,6 +35,7 @@ def cluster(workers, **options):
     )
 
 
+@pytest.mark.slow
 def test_the_same_grades_and_the_same_confinement(tmp_path, grades):
     write(tmp_path, {"private.txt": "secret"})
     with (
@@ -67,6 +68,7 @@ def test_the_same_grades_and_the_same_confinement(tmp_path, grades):
         assert (tmp_path / "there" / name).read_bytes() == (tmp_path / "here" / name).read_bytes()
 
 
+@pytest.mark.slow
 def test_a_cluster_without_workers_is_refused(tmp_path):
     command = ["class", "ex2", write(tmp_path / "class", {"a.py": ""}), "--out", tmp_path / "out"]
     with cluster(0) as dask:

@@ -38,6 +38,7 @@ def is_gone(process):
         return True
 
 
+@pytest.mark.slow
 def test_it_resumes_after_kills_and_shows_progress(tmp_path, grades):
     wrong = RIGHT.replace(">= 0.5", "> 0.5")
     files = {f"s{n:02}.py": f"{wrong if n % 3 else RIGHT}# {n}" for n in range(24)}
@@ -82,6 +83,7 @@ def predict(theta, X):
 """
 
 
+@pytest.mark.slow
 def test_waiting_for_a_core_is_not_a_timeout(tmp_path, grades):
     """The right call lasts for more than twice its limit, with a sixth of a core."""
     for folder in ("solutions/ex2", "data"):

@@ -9,10 +9,10 @@ from sklearn.linear_model import LinearRegression
 from sklearn.metrics import mean_squared_error
 from sklearn.preprocessing import StandardScaler
 
-from support import ROOT, failures, notebook, part, run, solution, write
+from support import ROOT, failures, notebook, part, run, seeds, solution, write
 
 ex1 = runpy.run_path(str(ROOT / "solutions/ex1/ex1.py"))
-SEEDS = range(5)
+SEEDS = seeds(5)
 
 
 def table(path):
@@ -251,6 +251,7 @@ def test_a_wrong_cost_is_named_once(graded):
     assert failures(report)["descent"] == "root-cause"
 
 
+@pytest.mark.slow
 def test_the_walkthrough_accepts_octaves_deviation(tmp_path):
     write(tmp_path, {"ex1.py": solution("ex1").replace("X.std(axis=0)", "X.std(0, ddof=1)")})
     assert "ddof" in (tmp_path / "ex1.py").read_text()

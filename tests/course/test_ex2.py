@@ -91,6 +91,7 @@ STYLES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("first", range(0, 200, 50))
 def test_on_200_seeds_the_stub_scores_0_and_every_right_style_100(graded, first):
     exercise = load.exercise(COURSE.folder("ex2"))
@@ -118,6 +119,7 @@ def test_pandas_containers_pass(graded):
     assert failures(graded.over("ex2", code)) == {}
 
 
+@pytest.mark.slow
 def test_answers_memorized_for_one_seed_fail_on_another(graded):
     key = build(load.exercise(COURSE.folder("ex2")), 0)
     code = ["import numpy as np", "from numpy import array"]
@@ -193,6 +195,7 @@ def test_the_original_data_gives_them_too_and_shares_no_row_with_ours(course_dat
         assert np.abs(ours[:, None] - theirs).max(axis=2).min() > 1e-4
 
 
+@pytest.mark.slow
 def test_the_generator_makes_the_shipped_data(tmp_path):
     runpy.run_path(str(ROOT / "data/make_ex2.py"))["main"](tmp_path)
     for name in ("ex2data1.txt", "ex2data2.txt"):

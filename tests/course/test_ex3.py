@@ -15,13 +15,13 @@ from sklearn.metrics import log_loss
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.neural_network import MLPClassifier
 
-from support import ROOT, failures, notebook, part, run, solution, write
+from support import ROOT, failures, notebook, part, run, seeds, solution, write
 
 ex3 = runpy.run_path(str(ROOT / "solutions/ex3/ex3.py"))
 FILES = ("ex3data1.txt", "ex3theta1.txt", "ex3theta2.txt")
 DIGITS, THETA1, THETA2 = (np.loadtxt(ROOT / "data" / name, delimiter=",") for name in FILES)
 IMAGES, LABELS = DIGITS[:, :-1], DIGITS[:, -1].astype(int)
-SEEDS = range(3)
+SEEDS = seeds(3)
 
 
 def test_the_published_checkpoint():
@@ -31,6 +31,7 @@ def test_the_published_checkpoint():
     assert [J, *grad] == pytest.approx(published, abs=5e-7)
 
 
+@pytest.mark.slow
 def test_the_data_is_what_its_script_makes(tmp_path):
     env = os.environ | {"OMP_NUM_THREADS": "1"}  # BLAS threads crawl on a busy machine
     subprocess.run([sys.executable, ROOT / "data/make_ex3.py", tmp_path], env=env, check=True)
@@ -221,6 +222,7 @@ def test_mistakes_are_named_however_they_are_spelled(graded, id, mistake, code, 
     assert (result.score, result.mistake) == (0, mistake)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", SEEDS)
 def test_an_optimizer_that_stops_far_too_soon_fails_and_is_pointed_at(graded, seed):
     result = part(graded.over("ex3", training(minimize("CG", maxiter=2)), seed), "train")
@@ -228,6 +230,7 @@ def test_an_optimizer_that_stops_far_too_soon_fails_and_is_pointed_at(graded, se
     assert "optimizer" in result.hint
 
 
+@pytest.mark.slow
 def test_the_walkthrough_accepts_an_optimizer_of_50_iterations(tmp_path):
     write(tmp_path, {"exercise3.ipynb": NOTEBOOK})
     result = run("run", "ex3", tmp_path / "exercise3.ipynb", "--out", tmp_path / "out")

@@ -9,7 +9,7 @@ from scipy import optimize, stats
 from sklearn.metrics import log_loss
 from sklearn.neural_network import MLPClassifier
 
-from support import ROOT, failures, notebook, part, run, write
+from support import ROOT, failures, notebook, part, run, seeds, slow, write
 
 ex4 = runpy.run_path(str(ROOT / "solutions/ex4/ex4.py"))
 nnCostFunction = ex4["nnCostFunction"]
@@ -137,7 +137,7 @@ NOTEBOOK = notebook(
 )
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", seeds(3))
 def test_right_code_in_other_styles(graded, seed):
     assert not failures(graded("ex4", {"exercise4.ipynb": NOTEBOOK}, seed))
     for code in (
@@ -155,7 +155,7 @@ def test_right_code_in_other_styles(graded, seed):
     ("code", "score"),
     [
         (network(penalty="0", result="J"), 30),
-        (network(penalty="0", result="J, None"), 30),
+        slow(network(penalty="0", result="J, None"), 30),
         (network(penalty="0", result="J, np.zeros(p.shape)"), 30),
         (network(result="J"), 45),
         (network(penalty="0", shrink="0"), 70),
@@ -207,6 +207,7 @@ def test_a_wrong_sigmoid_gradient_is_blamed_for_backpropagation(graded):
     }
 
 
+@pytest.mark.slow
 def test_the_walkthrough_agrees_with_the_textbook_formulas(tmp_path):
     rest = slope("1 / (2 + 2 * np.cosh(z))"), initial("np.random.uniform(-e, e, (o, i + 1))")
     write(tmp_path, {"ex4.ipynb": notebook("import numpy as np", network(), *rest)})

@@ -9,7 +9,7 @@ from sklearn.linear_model import Ridge
 from sklearn.metrics import mean_squared_error
 from sklearn.preprocessing import PolynomialFeatures
 
-from support import ROOT, failures, notebook, part, run, write
+from support import ROOT, failures, notebook, part, run, seeds, write
 
 ex5 = runpy.run_path(str(ROOT / "solutions/ex5/ex5.py"))
 linearRegCostFunction = ex5["linearRegCostFunction"]
@@ -110,7 +110,7 @@ TRAINERS = {
 }
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", seeds(3))
 @pytest.mark.parametrize("name", TRAINERS)
 def test_any_sound_optimizer_passes(graded, name, seed):
     report = graded.over("ex5", trainer(TRAINERS[name]), seed)
@@ -124,6 +124,7 @@ def test_inverting_a_singular_matrix_only_gets_advice(graded):
     assert "no inverse" in part(report, "learning-curve").advice[0]
 
 
+@pytest.mark.slow
 def test_an_optimizer_that_stops_far_too_early_fails(graded):
     report = graded.over("ex5", trainer(TNC.replace("'maxiter': maxiter", "'maxfun': 3")))
     assert set(failures(report)) == {"learning-curve", "validation-curve"}
@@ -193,7 +194,7 @@ class Grader(SubmissionBase):
 """
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", seeds(3))
 @pytest.mark.parametrize("beside", [{}, {"utils.py": UTILS}], ids=["alone", "with-utils"])
 def test_a_notebook_of_the_port_passes(graded, beside, seed):
     assert graded("ex5", {"exercise5.ipynb": NOTEBOOK, **beside}, seed).score == 100
@@ -233,6 +234,7 @@ def test_a_wrong_gradient_is_blamed_for_the_curves(graded):
     assert found == {"gradient": "penalized-intercept", **CURVES}
 
 
+@pytest.mark.slow
 def test_the_walkthrough_agrees_with_the_optimizer_of_the_port(tmp_path):
     work = write(tmp_path / "work", {"exercise5.ipynb": NOTEBOOK, "utils.py": trainer(TNC)})
     result = run("run", "ex5", work, "--out", tmp_path)

@@ -6,7 +6,7 @@ from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import SVC
 
 from grader.authoring.key.find import key_for
-from support import COURSE, ROOT, failures, notebook, part
+from support import COURSE, ROOT, failures, notebook, part, seeds
 
 ex6 = runpy.run_path(str(ROOT / "solutions/ex6/ex6.py"))
 VALUES = [0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30]
@@ -45,7 +45,8 @@ def test_the_linear_svm_agrees_with_scikit_learn():
     np.testing.assert_allclose(model["w"], other.coef_[0], atol=0.01)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", seeds(3))
 def test_a_pair_passes_if_and_only_if_scikit_learn_finds_it_best(seed):
     key, pairs, ties = key_for(COURSE, "ex6", seed), [[C, s] for C in VALUES for s in VALUES], 0
     for n, case in enumerate(key.functions["dataset3Params"].cases):
@@ -138,7 +139,7 @@ OTHER_WAYS = """
 """
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", seeds(2))
 def test_right_code_in_other_styles(graded, seed):
     assert graded("ex6", {"exercise6.ipynb": NOTEBOOK}, seed).score == 100
     report = graded.over(

@@ -5,7 +5,7 @@ import pytest
 from sklearn.cluster import KMeans
 from sklearn.decomposition import PCA
 
-from support import ROOT, failures, notebook, part
+from support import ROOT, failures, notebook, part, seeds
 
 ex7 = runpy.run_path(str(ROOT / "solutions/ex7/ex7.py"))
 
@@ -95,7 +95,7 @@ OTHER_WAYS = """
 """
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", seeds(5))
 def test_right_code_in_other_styles(graded, seed):
     assert graded("ex7", {"exercise7.ipynb": NOTEBOOK}, seed).score == 100
     assert graded.over("ex7", OTHER_WAYS, seed).score == 100

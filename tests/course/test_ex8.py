@@ -6,7 +6,7 @@ from scipy import optimize, stats
 from sklearn.metrics import f1_score
 
 from grader.authoring.key.find import key_for
-from support import COURSE, ROOT, failures, notebook
+from support import COURSE, ROOT, failures, notebook, seeds
 
 ex8 = runpy.run_path(str(ROOT / "solutions/ex8/ex8.py"))
 
@@ -116,7 +116,7 @@ NOTEBOOK = notebook(
 )
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", seeds(3))
 def test_right_code_in_other_styles(graded, seed):
     assert graded("ex8", {"exercise8.ipynb": NOTEBOOK}, seed).score == 100
     for code in (
@@ -129,7 +129,7 @@ def test_right_code_in_other_styles(graded, seed):
         assert graded.over("ex8", code, seed).score == 100
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", seeds(3))
 @pytest.mark.parametrize(
     ("code", "mistake"),
     [
@@ -145,7 +145,8 @@ def test_searches_that_are_wrong_only_at_the_edges(graded, code, mistake, seed):
     assert failures(graded.over("ex8", code, seed)) == {"threshold": mistake}
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", seeds(3))
 def test_a_threshold_passes_if_and_only_if_it_has_the_best_f1(seed):
     key = key_for(COURSE, "ex8", seed)
     for n, case in enumerate(key.functions["selectThreshold"].cases):

@@ -13,6 +13,7 @@ def slip(graded, name, old, new):
     return graded(name, solution(name).replace(old, new, 1))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new", "callee"),
     [

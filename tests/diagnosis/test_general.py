@@ -179,6 +179,7 @@ VALUES = st.recursive(
 )
 
 
+@pytest.mark.slow
 @settings(max_examples=60)
 @given(VALUES)
 def test_any_odd_result_gets_a_hint_in_every_format(graded, value):

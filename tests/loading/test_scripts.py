@@ -2,7 +2,7 @@
 
 import pytest
 
-from support import failures, part, solution
+from support import failures, part, slow, solution
 
 SIGMOID = "def sigmoid(z):\n    return 1 / (1 + np.exp(-z))\n"
 REST = solution("ex2").replace("def sigmoid", "def unused")
@@ -77,7 +77,7 @@ def test_a_syntax_error_costs_the_function_that_holds_it(graded):
     ("top", "mistake"),
     [
         ("half = np.loadtxt('half.txt')", "top-level-failed"),
-        ("half = sum(iter(int, 1))", "top-level-failed"),
+        slow("half = sum(iter(int, 1))", "top-level-failed"),
         ("from absent import half", "missing-package"),
     ],
 )

@@ -1,5 +1,6 @@
 """For a module that imports cleanly, a function gives what it gives after a plain import."""
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -62,6 +63,7 @@ STATEMENTS = st.builds(
 )
 
 
+@pytest.mark.slow
 @settings(max_examples=1500)
 @given(
     st.lists(STATEMENTS, min_size=3, max_size=12),

@@ -103,6 +103,7 @@ def test_help_and_version_import_nothing_heavy():
         assert words in result.stdout and "click" in result.stderr and "numpy" not in result.stderr
 
 
+@pytest.mark.slow
 def test_bare_grade_shows_progress_and_the_next_step(tmp_path):
     run("init", tmp_path / "work")
     write(tmp_path / "work/exercises", {"ex1/ex1.py": solution("ex1"), "ex2/ex2.py": WRONG})
@@ -117,6 +118,7 @@ def test_the_python_call_returns_a_report_that_displays_itself(wrong):
     assert "<code>theta[0]</code>" in report._repr_html_()
 
 
+@pytest.mark.slow
 def test_under_pytest_each_part_is_a_test_with_its_hint(tmp_path):
     run("init", tmp_path / "work")
     write(tmp_path / "work", {"exercises/ex2/ex2.py": f"{WRONG}\nraise SystemExit"})

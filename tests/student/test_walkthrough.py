@@ -25,6 +25,7 @@ def test_the_solution_reaches_every_published_figure(tmp_path):
     assert max(len(line) for line in result.stdout.splitlines() if "Saved" not in line) <= 80
 
 
+@pytest.mark.slow
 def test_a_step_that_cannot_run_says_so_and_the_others_go_on(tmp_path):
     code = solution("ex2").replace("def plotData", "def unused") + (
         "\ndef predict(theta, X):\n    while True: pass"
@@ -59,6 +60,7 @@ def test_the_drawn_boundaries_are_where_z_is_zero():
         assert axes.get_xlabel() and axes.get_ylabel() and axes.get_legend()
 
 
+@pytest.mark.slow
 def test_other_data_gets_its_own_expected_values(tmp_path):
     shutil.copy(ROOT / "data/ex2data2.txt", tmp_path)
     rows = (ROOT / "data/ex2data1.txt").read_text().splitlines()[::2]
