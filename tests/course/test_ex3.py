@@ -15,7 +15,7 @@ from sklearn.metrics import log_loss
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.neural_network import MLPClassifier
 
-from support import ROOT, failures, notebook, part, run, seeds, solution, write
+from support import ROOT, failures, notebook, part, run, seeds, slow, solution, write
 
 ex3 = runpy.run_path(str(ROOT / "solutions/ex3/ex3.py"))
 FILES = ("ex3data1.txt", "ex3theta1.txt", "ex3theta2.txt")
@@ -201,7 +201,7 @@ WRONG = [
     ("cost", "large-guard", guarded(1e-8)),
     ("train", "class-zero-skipped", training(classes="range(1, num_labels)")),
     ("train", "all-but-one", training(args="(y != c) * 1, lambda_")),
-    ("train", "ignored-argument", training(args="(y == c) * 1, 0.1")),
+    slow("train", "ignored-argument", training(args="(y == c) * 1, 0.1")),
     ("train", "boolean-labels", training(args="y == c, lambda_")),
     ("train", "jac-missing", training("optimize.minimize(lrCostFunction, t, args).x")),
     ("classify", "labels-from-one", CLASSIFY + "1 + (all_theta @ with_ones(X).T).argmax(0)"),
@@ -216,7 +216,7 @@ WRONG = [
 
 
 @pytest.mark.parametrize("seed", SEEDS[:2])
-@pytest.mark.parametrize(("id", "mistake", "code"), WRONG, ids=[row[1] for row in WRONG])
+@pytest.mark.parametrize(("id", "mistake", "code"), WRONG, ids=lambda value: value[:24])
 def test_mistakes_are_named_however_they_are_spelled(graded, id, mistake, code, seed):
     result = part(graded.over("ex3", code, seed), id)
     assert (result.score, result.mistake) == (0, mistake)
