@@ -9,12 +9,15 @@ runs:
   steps:
     - uses: actions/setup-python@v6
       with:
-        python-version: "3.13"
+        python-version: "3.14"
     - shell: bash
       env:
-        BASE: ${{ github.event.pull_request.base.sha }}
+        BASE: refs/remotes/origin/${{ github.base_ref }}
         MIN_SCORE: ${{ inputs.min-score }}
       run: |
+        # The packages that the exercises need, without the release's own copy of the grader.
+        packages=$RUNNER_TEMP/packages.txt
+        git show "$BASE:vendor/requirements.txt" 2> /dev/null | grep -v '\.whl' > "$packages" || true
         python -I -m venv "$RUNNER_TEMP/venv"
-        "$RUNNER_TEMP/venv/bin/pip" install -q "$GITHUB_ACTION_PATH"
+        "$RUNNER_TEMP/venv/bin/pip" install -q "$GITHUB_ACTION_PATH" -r "$packages"
         "$RUNNER_TEMP/venv/bin/grade" ci --base "$BASE" ${MIN_SCORE:+--min-score "$MIN_SCORE"}

@@ -9,6 +9,7 @@ import click
 from grader.cli.output import FOLDER, echo, publish
 
 MAX_SUMMARY = 2**20  # GitHub's limit for a step
+NOTHING_CHANGED = "No exercise was changed, so there is nothing to grade."
 
 
 @click.command()
@@ -22,17 +23,23 @@ def ci(base: str, min_score: float | None, junit: Path | None) -> None:
     from grader.formats.pages import markdown
     from grader.instructor.pull_request import grade_changes
 
-    reports = list(grade_changes(base))
+    reports = grade_changes(base)
     for report in reports:
         files = [("junit", junit / f"{report.exercise}.xml")] if junit else []
         publish(report, "github" if os.environ.get("GITHUB_ACTIONS") else "text", files)
-    nothing = "No exercise was changed, so there is nothing to grade."
-    if not reports:
-        echo(nothing)
-    if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
-        with Path(summary).open("ab") as file:
-            file.write(("\n".join(map(markdown, reports)) or nothing).encode()[:MAX_SUMMARY])
+    if reports:
+        _add_to_job_summary("\n".join(markdown(report) for report in reports))
+    else:
+        echo(NOTHING_CHANGED)
+        _add_to_job_summary(NOTHING_CHANGED)
     sys.exit(0 if all(report.reaches(min_score) for report in reports) else 1)
+
+
+def _add_to_job_summary(text: str) -> None:
+    summary = os.environ.get("GITHUB_STEP_SUMMARY")
+    if summary:
+        with Path(summary).open("ab") as file:
+            file.write(text.encode()[:MAX_SUMMARY])
 
 
 COMMANDS = (ci,)

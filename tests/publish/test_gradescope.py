@@ -11,34 +11,42 @@ from pathlib import Path
 
 import pytest
 
-from publish.courses import RIGHT, WRONG, call, copy, quick_python, script, succeed, trespasser
+from publish.courses import RIGHT, UV, WRONG, call, copy, script, succeed, trespasser
 from support import WITHOUT_LANDLOCK, run, write
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux"),
+]
 
 # All that the scripts find on PATH, so that they cannot reach this machine's apt-get.
 TOOLS = ("bash", "chmod", "cp", "dirname", "id", "mkdir", "od", "rm", "runuser")
 
 
 def public_python():
-    """One that the account which runs student code can use."""
-    if os.getuid():
-        return sys.executable
-    check = "import ensurepip, sys; assert sys.version_info >= (3, 11)"
-    for python in (sys.executable, "/usr/bin/python3"):
+    """One that the account which runs student code can use. The newest, if it is installed."""
+    check = "import sys; assert sys.version_info >= (3, 11)"
+    account = {} if os.getuid() else {"user": "nobody", "group": 65534, "extra_groups": []}
+    for python in filter(None, (shutil.which("python3.14"), sys.executable, "/usr/bin/python3")):
         command = ["sh", "-c", 'exec "$0" -Ic "$1"', python, check]
-        if not subprocess.run(command, user="nobody", group=65534, extra_groups=[]).returncode:
+        if not subprocess.run(command, **account).returncode:
             return python
     pytest.skip("there is no Python 3.11 that the user nobody can run")
 
 
-def image(root, archive, installs):
-    """Gradescope's folders on a system whose Python is too old. `apt-get` runs `installs`."""
+def image(root, archive, python=None):
+    """Gradescope's folders on a system without pip. `python` is the only one that uv can find."""
     zipfile.ZipFile(archive).extractall(root / "autograder/source")
     shutil.copy(root / "autograder/source/run_autograder", root / "autograder")
     (root / "autograder/run_autograder").chmod(0o755)
-    script(root / "bin/python3", "exit 1")
-    script(root / "bin/apt-get", f'echo "$*" >> "{root}/apt.log"\n{installs}')
+    script(root / "bin/apt-get", f'echo "$*" >> "{root}/apt.log"')
+    script(
+        root / "bin/python3",
+        f"""[ -f "{root}/apt.log" ] && [ "$3" = install ] || exit 1
+        mkdir -p "$6/bin" && cp "{UV}" "$6/bin" """,
+    )
+    if python:
+        (root / "bin/python").symlink_to(python)
     for tool in TOOLS:
         if found := shutil.which(tool, path=f"{os.defpath}:/usr/sbin:/sbin"):
             (root / "bin" / tool).symlink_to(found)
@@ -46,7 +54,7 @@ def image(root, archive, installs):
 
 
 def start(root, *command):
-    env = os.environ | {"PATH": str(root / "bin")}
+    env = os.environ | {"PATH": str(root / "bin"), "UV_PYTHON_DOWNLOADS": "never"}
     return subprocess.run(command, cwd=root / "autograder", env=env, capture_output=True, text=True)
 
 
@@ -61,10 +69,8 @@ def archive(course, tmp_path_factory):
 def root(archive):
     with tempfile.TemporaryDirectory() as folder:  # pytest's own folders are closed to other users
         (root := Path(folder)).chmod(0o755)
-        quick_python(root / "package/python3.11", public_python())
-        installs = f'[ "$1" != install ] || cp "{root}/package/python3.11" "{root}/bin"'
-        result = image(root, archive, installs)
-        assert result.returncode == 0, result.stderr
+        result = image(root, archive, public_python())
+        assert result.returncode == 0, result.stdout + result.stderr
         yield root
 
 
@@ -88,13 +94,28 @@ def test_the_scripts_are_executable_at_the_root_of_the_zip(archive):
         assert zipfile.ZipFile(archive).getinfo(name).external_attr >> 16 == 0o100755
 
 
-def test_setup_installs_a_python_where_the_image_has_none(root):
-    assert (root / "apt.log").read_text() == "update -q\ninstall -qy python3.11-venv\n"
+def test_setup_installs_pip_where_the_image_has_none(root):
+    assert (root / "apt.log").read_text() == "update -q\ninstall -qy python3-pip\n"
 
 
 def test_setup_says_when_it_can_get_no_python(archive, tmp_path):
-    result = image(tmp_path, archive, installs="")
-    assert (result.returncode, "newer base image" in result.stderr) == (1, True)
+    result = image(tmp_path, archive)
+    assert result.returncode != 0
+    assert "Python 3.14 could not be fetched" in result.stderr
+
+
+def test_setup_fails_if_the_solution_loses_points_in_the_image(root):
+    solution = root / "autograder/source/course/solutions/ex2/ex2.py"
+    solution.write_text(f"{RIGHT}\nimport not_in_the_image\n")
+    (root / "autograder/venv").rename(root / "aside")
+    try:
+        result = start(root, "bash", "source/setup.sh")
+    finally:
+        solution.write_text(RIGHT)
+        shutil.rmtree(root / "autograder/venv", ignore_errors=True)
+        (root / "aside").rename(root / "autograder/venv")
+    assert result.returncode != 0
+    assert "not_in_the_image" in result.stderr
 
 
 def test_work_is_scored_on_a_new_seed_each_time(root):
@@ -112,14 +133,15 @@ def test_an_upload_without_code_is_told_why(root):
 
 
 @pytest.mark.parametrize("part", ["venv/bin/grade", "source/course/data"])
-def test_a_fault_leaves_results_with_no_score(root, part):
+def test_a_fault_leaves_valid_results_that_say_so(root, part):
     aside = (root / "autograder" / part).rename(root / "aside")
     try:
         code, results = submit(root, {"ex2.py": RIGHT})
     finally:
         aside.rename(root / "autograder" / part)
     assert code != 0 and "not a grade" in results["output"]
-    assert not {"score", "tests"} & results.keys()
+    assert results["score"] == 0  # Gradescope's format requires one
+    assert results["extra_data"] == {"autograder_failed": True}
 
 
 @pytest.mark.parametrize("landlock", [True, False], ids=["landlock", "no-landlock"])

@@ -10,7 +10,10 @@ import pytest
 from publish.courses import UV, WRONG, call, commit, copy, snapshot
 from support import ROOT, write
 
-pytestmark = pytest.mark.skipif(os.name != "posix", reason="these are a POSIX shell's commands")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(os.name != "posix", reason="these are a POSIX shell's commands"),
+]
 
 
 def install(source, folder):
@@ -42,7 +45,13 @@ def test_from_a_built_wheel(tmp_path):
     (wheel,) = tmp_path.glob("*.whl")
     tops = {name.split("/")[0] for name in zipfile.ZipFile(wheel).namelist()}
     assert {top for top in tops if not top.endswith(".dist-info")} == {"grader"}
-    start_work(install(wheel, tmp_path), tmp_path)
+    shell = install(wheel, tmp_path)
+    start_work(shell, tmp_path)
+
+    assert shell("grade --version").stderr == ""
+    (site_packages,) = tmp_path.glob("venv/lib/*/site-packages")
+    (site_packages / "grade-0.1.0.dist-info").mkdir()
+    assert "pip uninstall grade numgrade" in shell("grade --version").stderr
 
 
 def test_from_a_git_url(project, tmp_path):

@@ -11,6 +11,7 @@ from xml.etree import ElementTree
 import pytest
 import yaml
 
+from grader.instructor.publish.contents import CI_PYTHON
 from grader.model import key_file
 from grader.model.key import Key
 from publish.actions import Runner, commands
@@ -19,7 +20,7 @@ from support import ROOT, notebook, run, write
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the workflows run on Linux")
 
-BASE = "github.event.pull_request.base.sha"
+BASE = {"github.base_ref": "main"}
 EX2 = "exercises/ex2/ex2.py"
 KEY = "keys/ex2/key.bin"
 WORKFLOW = ".github/workflows/grade.yml"
@@ -32,7 +33,7 @@ def load(file):
 class PullRequest:
     def __init__(self, source, folder):
         self.folder = copy(source, folder)
-        commit(folder)
+        self.first_commit = commit(folder)
         git(folder, "switch", "-c", "student")
 
     def open(self, files):
@@ -40,6 +41,7 @@ class PullRequest:
         commit(write(self.folder, files))
         git(self.folder, "switch", "main")
         self.base = commit(write(self.folder, {"exercises/stats/errata.md": "None yet."}))
+        git(self.folder, "update-ref", "refs/remotes/origin/main", self.base)
         git(self.folder, "switch", "--detach")
         git(self.folder, "merge", "--no-ff", "--no-edit", "student")
 
@@ -68,13 +70,14 @@ def tampered(release, tmp_path_factory):
     files |= {f"exercises/ex2/{name}.py": trap for name in ("conftest", "sitecustomize")}
     files |= {f"vendor/{wheel.name}": "not a wheel" for wheel in release.glob("vendor/*")}
     files |= {"vendor/extra-1-py3-none-any.whl": "", ".gitattributes": "* export-ignore -diff"}
+    files |= {"vendor/requirements.txt": "./vendor/extra-1-py3-none-any.whl"}
     pull.open(files | {"solutions/ex2/exercise.py": trap})
 
     runner = Runner(root / "temp")
     runner.env |= {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
     runner.env |= {"PIP_COMPILE": "0"}
     job = load(release / WORKFLOW)["jobs"]["grade"]
-    return root, runner, runner.run(job, pull.folder, {BASE: pull.base})
+    return root, runner, runner.run(job, pull.folder, BASE)
 
 
 @pytest.fixture
@@ -83,9 +86,10 @@ def last_step(tampered, release, tmp_path):
     runner, job = Runner(tmp_path / "temp"), load(release / WORKFLOW)["jobs"]["grade"]
     runner.env["RUNNER_TEMP"] = str(tampered[0] / "temp")
     job["steps"] = job["steps"][-1:]
-    return runner, lambda pull: runner.run(job, pull.folder, {BASE: pull.base})
+    return runner, lambda pull: runner.run(job, pull.folder, BASE)
 
 
+@pytest.mark.slow
 def test_tampering_changes_nothing(tampered):
     root, runner, result = tampered
     assert result.returncode == 1, result.stdout
@@ -93,6 +97,7 @@ def test_tampering_changes_nothing(tampered):
     assert not (root / "imported").exists()
 
 
+@pytest.mark.slow
 def test_the_summary_and_an_annotation_give_the_hint_at_the_students_line(tampered):
     _, runner, result = tampered
     error, score = commands(result.stdout)
@@ -103,6 +108,7 @@ def test_the_summary_and_an_annotation_give_the_hint_at_the_students_line(tamper
     assert "stats" not in runner.summary  # only the base touched it
 
 
+@pytest.mark.slow
 def test_right_work_passes(pull, last_step):
     runner, step = last_step
     pull.open({EX2: RIGHT})
@@ -112,6 +118,7 @@ def test_right_work_passes(pull, last_step):
     assert "**100 / 100**" in runner.summary
 
 
+@pytest.mark.slow
 def test_a_student_cannot_issue_workflow_commands(pull, last_step):
     noise = (
         "\n::warning::a\r::add-mask::b\n  ::set-output name=x::c ##[error]d %0A::stop-commands::e"
@@ -126,6 +133,7 @@ def test_a_student_cannot_issue_workflow_commands(pull, last_step):
     assert error.properties == {"title": "Predict", "file": name, "line": str(code.count("\n"))}
 
 
+@pytest.mark.slow
 def test_a_student_cannot_reach_the_runners_files(pull, last_step):
     runner, step = last_step
     pull.open({EX2: trespasser(*runner.files.values(), pull.folder / ".git/HEAD", os.devnull)})
@@ -133,6 +141,7 @@ def test_a_student_cannot_reach_the_runners_files(pull, last_step):
     assert "reached=(r:null,a:null)" in runner.summary.replace("\\", "")
 
 
+@pytest.mark.slow
 def test_the_vendored_grader_says_what_it_lacks(tampered, tmp_path):
     for arguments in (("init", "work"), ("new", "ex9")):
         grade = tampered[0] / "temp/venv/bin/grade"
@@ -141,6 +150,7 @@ def test_the_vendored_grader_says_what_it_lacks(tampered, tmp_path):
         assert "This copy of grade" in result.stderr
 
 
+@pytest.mark.slow
 def test_the_action(project, pull, tmp_path):
     pull.open({EX2: WRONG, "venv.py": "raise SystemExit(9)"})
     action, runner = load(project / "action.yml"), Runner(tmp_path / "temp")
@@ -148,13 +158,12 @@ def test_the_action(project, pull, tmp_path):
     runner.env["PATH"] = f"{tmp_path}/bin:{os.environ['PATH']}"
     runner.env |= {"GITHUB_ACTION_PATH": str(project)}
     for mark, code in ((action["inputs"]["min-score"]["default"], 1), ("85", 0)):
-        result = runner.run(
-            action["runs"], pull.folder, {BASE: pull.base, "inputs.min-score": mark}
-        )
+        result = runner.run(action["runs"], pull.folder, BASE | {"inputs.min-score": mark})
         assert result.returncode == code, result.stdout
         assert "**85 / 100**" in runner.summary
 
 
+@pytest.mark.slow
 def test_the_gitlab_job_in_the_manual(tampered, pull):
     (text,) = re.findall(
         r"```yaml\n(# \.gitlab-ci\.yml.*?)```", (ROOT / "docs/ci.md").read_text(), re.S
@@ -178,12 +187,30 @@ def test_each_touched_exercise_must_reach_the_pass_mark(pull):
     assert [pull.ci("--min-score", mark).returncode for mark in (50, 50.5)] == [0, 1]
 
 
+def test_a_stale_base_does_not_grade_what_only_the_instructor_touched(pull):
+    pull.open({EX2: RIGHT})
+    pull.base = pull.first_commit
+    result = pull.ci()
+    assert (result.returncode, "stats" in result.stdout) == (0, False)
+    assert "100 / 100" in result.stdout
+
+
+def test_a_students_own_merge_does_not_hide_their_work(pull):
+    pull.open({EX2: WRONG})
+    git(pull.folder, "switch", "student")
+    git(pull.folder, "merge", "--no-edit", "main")
+    git(pull.folder, "switch", "--detach")
+    pull.base = pull.first_commit
+    assert "85 / 100" in pull.ci().stdout
+
+
 def test_a_change_to_no_exercise_passes(pull):
     pull.open({"README.md": "Mine.", KEY: ""})
     result = pull.ci()
     assert (result.returncode, "nothing to grade" in result.stdout) == (0, True)
 
 
+@pytest.mark.slow
 def test_a_notebook_is_annotated_by_its_cell(pull, last_step):
     (pull.folder / EX2).unlink()
     pull.open({"exercises/ex2/ex2.ipynb": notebook("x = 1", "def sigmoid(z):\n    return 1 / 0")})
@@ -225,6 +252,13 @@ def test_a_base_that_cannot_be_used_is_an_error_and_no_score(pull, tmp_path):
     ):
         result = run("ci", "--base", base, cwd=folder)
         assert (result.returncode, result.stdout, words in result.stderr) == (2, "", True)
+
+
+def test_every_service_gets_the_same_python(release):
+    setup = load(release / WORKFLOW)["jobs"]["grade"]["steps"][1]
+    assert setup["with"] == {"python-version": CI_PYTHON}
+    assert load(ROOT / "action.yml")["runs"]["steps"][0]["with"] == setup["with"]
+    assert f"image: python:{CI_PYTHON}\n" in (ROOT / "docs/ci.md").read_text()
 
 
 def test_the_workflow_may_only_read(release):

@@ -1,4 +1,5 @@
 import ast
+import hashlib
 import io
 import json
 import shutil
@@ -6,7 +7,7 @@ import zipfile
 
 import pytest
 
-from publish.courses import RIGHT, WRONG, copy, snapshot, succeed
+from publish.courses import RIGHT, WRONG, commit, copy, git, snapshot, succeed
 from support import run, run_json, write
 
 
@@ -38,7 +39,8 @@ def test_no_reference_or_mistake_is_released_even_from_an_untidy_course(course, 
     write(untidy, dict.fromkeys(strays, RIGHT))
     assert leaks(course, snapshot(untidy)) >= {*strays, "solutions/stats/mistakes.py"}
 
-    succeed("release", tmp_path / "out", cwd=untidy)
+    output = succeed("release", tmp_path / "out", cwd=untidy)
+    assert "Your edits to exercises/ex2/ex2.py are not released" in output
     released = snapshot(tmp_path / "out")
     assert leaks(course, released) == set()
     assert {"data/ex2data1.txt", "exercises/ex2/README.md", "keys/ex2/key.bin"} < released.keys()
@@ -99,10 +101,11 @@ def test_a_bad_key_gives_an_error_and_no_score(release, tmp_path, damage, words)
 
 
 @pytest.fixture
-def small(tmp_path):
+def small(course, tmp_path):
     """A course that is quick to release, and where to."""
-    (root := tmp_path / "course").mkdir()
-    succeed("new", "stats", cwd=root)
+    root = tmp_path / "course"
+    for folder in ("solutions/stats", "exercises/stats"):
+        copy(course / folder, root / folder)
     return root, tmp_path / "out"
 
 
@@ -115,7 +118,7 @@ def test_a_release_refuses_to_overwrite_work(small, released, file):
     if released:
         succeed("release", out, cwd=root)
     before = snapshot(write(out, {file: "mine"}))
-    write(root, {"data/new.txt": "1,2"})
+    write(root, {"exercises/stats/README.md": "# Newer"})
     result = run("release", out, cwd=root)
     assert (result.returncode, snapshot(out)) == (2, before)
     assert file.removesuffix("/mine") in result.stderr
@@ -142,15 +145,16 @@ def test_a_second_release_updates_its_own_files_and_keeps_the_rest(small):
     assert "keys/old/key.bin" not in after
 
 
+@pytest.mark.slow
 def test_an_edited_manifest_cannot_cost_a_file(small, tmp_path):
     root, out = small
     succeed("release", out, cwd=root)
-    digests = json.loads((out / "keys/release.json").read_bytes())
+    digests = json.loads((out / "keys/release.json").read_bytes())["files"]
     outside = shutil.copy(out / "README.md", tmp_path / "outside.md")
     for manifest in (json.dumps({"../outside.md": digests["README.md"]}), "[1]", "<<<<<<< HEAD"):
         shutil.rmtree(out)
         write(out, {"keys/release.json": manifest})
-        succeed("release", out, cwd=root)
+        succeed("release", out, "stats", cwd=root)
         assert outside.exists()
 
 
@@ -160,3 +164,103 @@ def test_an_exercise_at_fault_releases_nothing(small):
     result = run("release", out, cwd=root)
     assert (result.returncode, out.exists()) == (3, False)
     assert "walkthrough.py, line 1" in result.stderr
+
+
+def test_only_what_the_handout_and_the_code_ask_for_is_released(small):
+    root, out = small
+    handout = """
+        ![plot](figures/my%20plot.png) <img src="inline.svg"> [more][notes] [web](https://a.b/c.pdf)
+        [slides](/slides/week1.pdf#page=2) [stub](stats.py) [all the data](../../data)
+        [oops](../../solutions/stats/stats.py) [linked](linked.py)
+        <!-- [answers](SOLUTION.md) -->
+        You are graded on "labels.csv", which you do not get.
+
+        ```python
+        import numpy as np, utils
+        x = np.loadtxt("../../data/train.csv")
+        ```
+
+        [notes]: notes.md
+    """
+    wanted = {
+        "exercises/stats/README.md": handout,
+        "exercises/stats/figures/my plot.png": "",
+        "exercises/stats/inline.svg": "",
+        "exercises/stats/notes.md": "[table](../../data/extra.csv) [back](README.md)",
+        "exercises/stats/utils.py": "from helpers.io import load",
+        "exercises/stats/helpers/io.py": "NAMES = 'names.txt'",
+        "data/train.csv": "",
+        "data/extra.csv": "",
+        "data/names.txt": "",
+        "slides/week1.pdf": "",
+    }
+    private = ["exercises/stats/SOLUTION.md", "exercises/stats/solutions.pdf", "data/labels.csv"]
+    write(root, wanted | dict.fromkeys(private, "secret"))
+    (root / "exercises/stats/linked.py").symlink_to(root / "solutions/stats/stats.py")
+
+    output = succeed("release", out, cwd=root)
+    generated = ("keys/", "vendor/", ".git", "README.md", "exercises/stats/stats.py")
+    assert {path for path in snapshot(out) if not path.startswith(generated)} == wanted.keys()
+    went, stayed = output.split("Left out")
+    assert all(path in went for path in wanted)
+    assert all(path in stayed for path in private)
+    broken = [line.split()[3] for line in stayed.splitlines() if "links to" in line]
+    assert broken == ["../../data,", "../../solutions/stats/stats.py,", "linked.py,"]
+
+
+def test_a_course_is_released_one_week_at_a_time(small):
+    root, out = small
+    succeed("new", "week2", cwd=root)
+    succeed("new", "exam", cwd=root)
+    write(root, {"exercises/stats/README.md": "[Next week](../week2/README.md)"})
+    steps = [(["stats"], {"stats"}), ([], {"stats"}), (["week2"], {"stats", "week2"})]
+    for names, expected in steps:
+        output = succeed("release", out, *names, cwd=root)
+        for folder in ("exercises", "keys"):
+            assert {path.name for path in (out / folder).iterdir() if path.is_dir()} == expected
+        assert "Not released until you name them: exam" in output
+
+
+def test_a_release_by_version_0_1_loses_its_old_wheel_and_its_leaks(small):
+    root, out = small
+    old = {"vendor/grade-0.1.0-py3-none-any.whl": b"a", "data/labels.csv": b"b", "README.md": b"c"}
+    digests = {path: hashlib.sha256(data).hexdigest() for path, data in old.items()}
+    write(out, old | {"keys/release.json": json.dumps(digests)})
+    assert "data/labels.csv" in succeed("release", out, cwd=root).split("Removed")[1]
+    assert not (out / "data/labels.csv").exists()
+    (wheel,) = out.glob("vendor/*.whl")
+    assert (out / "vendor/requirements.txt").read_text() == f"./vendor/{wheel.name}\n"
+
+
+def test_a_repository_whose_history_holds_the_solutions_is_refused(small):
+    root, out = small
+    commit(root)
+    git(root, "clone", ".", out)
+    git(out, "rm", "-r", "solutions", "exercises")
+    commit(out)
+    for folder in (out, root / "students"):
+        result = run("release", folder, cwd=root)
+        assert (result.returncode, "history" in result.stderr) == (2, True)
+        assert not (folder / "keys").exists()
+
+    write(root, {".gitignore": "/students/"})
+    succeed("release", "students", cwd=root)
+
+
+def test_a_package_that_the_solution_imports_is_installed_with_the_release(small):
+    root, out = small
+    solution = root / "solutions/stats/stats.py"
+    solution.write_text(solution.read_text().replace("import numpy", "import yaml\nimport numpy"))
+    succeed("release", out, cwd=root)
+    assert (out / "vendor/requirements.txt").read_text().split()[1:] == ["PyYAML"]
+
+
+@pytest.mark.parametrize("command", [("release", "../out"), ("gradescope", "stats")])
+def test_an_exercise_whose_solution_loses_points_is_not_handed_out(small, command):
+    root, out = small
+    solution = root / "solutions/stats/stats.py"
+    reads_a_file = "    open(__file__.replace('stats.py', 'hints.toml')).close()\n    return float("
+    solution.write_text(solution.read_text().replace("    return float(", reads_a_file))
+    result = run(*command, cwd=root)
+    assert (result.returncode, "gets 0 of 100" in result.stderr) == (3, True)
+    assert not out.exists() and not list(root.glob("*.zip"))

@@ -2,17 +2,24 @@
 
 import shlex
 
+from grader.authoring import load
 from grader.authoring.key.find import key_for
 from grader.course import Course
-from grader.instructor.publish import contents, wheel
+from grader.instructor.check.reference import require_full_marks
+from grader.instructor.publish import contents, needs, wheel
+from grader.languages.backends import Backends
 
 
 def autograder(course: Course, name: str) -> bytes:
-    key_for(course, name)  # fail here, not on a student's submission
+    """The zip to upload for one exercise."""
+    with Backends(course.secrets()) as backends:
+        require_full_marks(course, key_for(course, name), backends)
+
+    files = wheel.vendor_folder(needs.of(load.exercise(course.folder(name))).packages)
     # Every solution goes in, because one exercise may import from another.
-    sources = contents.below(course.root, "solutions") | contents.below(course.root, "data")
-    files = {f"course/{path}": data for path, data in sources.items()}
+    for folder in ("solutions", "data"):
+        for path, data in contents.below(course.root, folder).items():
+            files[f"course/{path}"] = data
     for script in ("setup.sh", "run_autograder"):
-        text = (contents.TEMPLATES / "gradescope" / script).read_text("utf-8")
-        files[script] = text.replace("@EXERCISE@", shlex.quote(name)).encode()
-    return wheel.zipped(files | {wheel.NAME: wheel.build()})
+        files[script] = contents.template(f"gradescope/{script}", EXERCISE=shlex.quote(name))
+    return contents.zipped(files)

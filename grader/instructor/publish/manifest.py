@@ -1,49 +1,89 @@
-"""Updates a released folder. A digest of each file tells what is ours from what is somebody's."""
+"""Updates a released folder. A digest of each file tells our files from somebody's work."""
 
 import hashlib
-from collections.abc import Set
+from collections.abc import Collection
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from msgspec import DecodeError, json
+import msgspec
 
 from grader.errors import UsageError
 from grader.instructor.publish import contents
+from grader.instructor.publish.contents import Contents
 
 MANIFEST = "keys/release.json"
 MAX_LISTED = 5
 
 
-def update(folder: Path, files: dict[str, bytes], adaptable: Set[str]) -> list[str]:
-    """Write all the files or none. Edits to `adaptable` ones are kept, and their names returned."""
-    before, after = _read(folder / MANIFEST), {name: _digest(files[name]) for name in files}
-    present = {name for name in before | after if (folder / name).exists()}
-    ours = {
-        name
-        for name in present
-        if (folder / name).is_file()
-        and _digest((folder / name).read_bytes()) in (before.get(name), after.get(name))
-    }
-    edited = (present - ours) & files.keys()
-    kept = edited & before.keys() & adaptable
-    if work := sorted(edited - kept):
-        more = f" and {len(work) - MAX_LISTED} more" if len(work) > MAX_LISTED else ""
-        raise UsageError(
-            f"Nothing was written, because it would overwrite work in {folder}: "
-            f"{', '.join(work[:MAX_LISTED])}{more}. Choose another folder, or move that work away."
-        )
-    for name in ours - files.keys():
-        if (folder / name).resolve().is_relative_to(folder.resolve()):
-            (folder / name).unlink()
-    contents.write(folder, {name: files[name] for name in files if name not in kept})
-    contents.write(folder, {MANIFEST: json.format(json.encode(after)) + b"\n"})
-    return sorted(kept)
+class Manifest(msgspec.Struct):
+    """What the last release wrote."""
+
+    whole_course: bool  # False if its exercises were chosen by name
+    files: dict[str, str]  # a digest for each path
 
 
-def _read(manifest: Path) -> dict[str, str]:
+@dataclass
+class Changes:
+    written: list[str] = field(default_factory=list)  # new, or different from before
+    removed: list[str] = field(default_factory=list)  # released before, but not now
+    kept: list[str] = field(default_factory=list)  # edited in the folder, and left so
+
+
+def read(folder: Path) -> Manifest | None:
+    """None if there is no readable manifest. Then only files that need no change count as ours."""
     try:
-        return json.decode(manifest.read_bytes(), type=dict[str, str])
-    except (FileNotFoundError, DecodeError, UnicodeError):
-        return {}  # then only a file that needs no change counts as ours
+        stored = msgspec.json.decode((folder / MANIFEST).read_bytes())
+        if isinstance(stored, dict) and "files" not in stored:  # as version 0.1.0 wrote it
+            stored = {"whole_course": True, "files": stored}
+        return msgspec.convert(stored, Manifest)
+    except (FileNotFoundError, msgspec.DecodeError, UnicodeError):
+        return None
+
+
+def update(folder: Path, files: Contents, editable: Collection[str], whole_course: bool) -> Changes:
+    """Write all the files, or none if that would lose work. Edits to `editable` ones are kept."""
+    previous = read(folder)
+    old_digests = previous.files if previous else {}
+    new_digests = {name: _digest(data) for name, data in files.items()}
+
+    changes = Changes()
+    in_the_way = []
+    for name in files:
+        current = _digest_on_disk(folder / name)
+        if current == new_digests[name]:
+            continue
+        if not (folder / name).exists() or (current and current == old_digests.get(name)):
+            changes.written.append(name)
+        elif name in editable and name in old_digests:
+            changes.kept.append(name)
+        else:
+            in_the_way.append(name)
+    if in_the_way:
+        raise _refusal(folder, sorted(in_the_way))
+
+    for name in sorted(old_digests.keys() - files.keys()):
+        is_inside = (folder / name).resolve().is_relative_to(folder.resolve())
+        if is_inside and _digest_on_disk(folder / name) == old_digests[name]:
+            (folder / name).unlink()
+            changes.removed.append(name)
+    contents.write(folder, {name: files[name] for name in changes.written})
+    encoded = msgspec.json.encode(Manifest(whole_course, new_digests))
+    contents.write(folder, {MANIFEST: msgspec.json.format(encoded) + b"\n"})
+    return changes
+
+
+def _refusal(folder: Path, names: list[str]) -> UsageError:
+    listed = ", ".join(names[:MAX_LISTED])
+    if len(names) > MAX_LISTED:
+        listed += f" and {len(names) - MAX_LISTED} more"
+    return UsageError(
+        f"Nothing was written, because it would overwrite work in {folder}: {listed}. "
+        "Choose another folder, or move that work away."
+    )
+
+
+def _digest_on_disk(file: Path) -> str | None:
+    return _digest(file.read_bytes()) if file.is_file() else None
 
 
 def _digest(data: bytes) -> str:

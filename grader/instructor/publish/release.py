@@ -1,59 +1,150 @@
-"""The students' repository. Only what is listed here goes in, so no solution can."""
+"""The students' repository: stubs, handouts, keys and the grader, but no solution."""
 
-import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from grader.authoring import load, stub
+from grader.authoring.exercise import Exercise
 from grader.authoring.key.find import key_for
-from grader.course import Course
+from grader.course import Course, bundled
 from grader.errors import ExerciseError, UsageError
 from grader.instructor import pool
 from grader.instructor.check.exercise import walkthrough_imports
-from grader.instructor.publish import contents, manifest, wheel
+from grader.instructor.check.reference import require_full_marks
+from grader.instructor.publish import contents, manifest, needs, target, wheel
+from grader.instructor.publish.contents import Contents
+from grader.instructor.publish.materials import Materials
+from grader.languages.backends import Backends
 from grader.model import key_file
 
-_HANDOUTS = (".md", ".pdf", ".png", ".jpg", ".jpeg", ".gif", ".svg")
-_SCRIPT = re.compile(r"\.(pyc?|ipynb)\b", re.IGNORECASE)  # backups too, such as make.py~
-_TEMPLATES = {
-    "README.md": "README.md",
-    ".github/workflows/grade.yml": "grade.yml",
-    ".gitattributes": "gitattributes",
-    ".gitignore": "gitignore",
+# The files that an instructor may edit in the release, and the template of each.
+_EDITABLE = {
+    "README.md": "release/README.md",
+    ".github/workflows/grade.yml": "release/grade.yml",
+    ".gitattributes": "release/gitattributes",
+    ".gitignore": "release/gitignore",
 }
 
 
-def release(course: Course, folder: Path) -> list[str]:
-    """Returns the files that were kept because the instructor has adapted them."""
+@dataclass
+class ReleasedExercise:
+    name: str
+    files: Contents
+    packages: list[str]
+    broken_links: list[tuple[str, str]]  # a page, and its link to a file that is not released
+    stub_was_edited: bool  # in the course. Students get the generated one all the same.
+
+
+@dataclass
+class Release:
+    exercises: list[ReleasedExercise]
+    other_exercises: list[str]
+    left_out: list[str]  # files beside a released handout, or in data/
+    changes: manifest.Changes
+
+
+def release(course: Course, folder: Path, names: Sequence[str] = ()) -> Release:
+    """Add the named exercises to `folder`, and update those that it has.
+
+    With no names, that is the whole course, unless the folder's exercises were chosen by name.
+    """
+    target.require_no_solutions(folder)
+    target.require_clean_history(course, folder)
+
+    already_there = Course(folder).names
+    previous = manifest.read(folder)
+    had_whole_course = previous.whole_course if previous else not already_there
+    whole_course = had_whole_course and not names
+    chosen = [name for name in course.names if whole_course or name in (*names, *already_there)]
+    if not chosen:
+        raise UsageError(f"Name the exercises to release: `grade release {folder} NAME...`.")
+
+    with pool.local() as (executor, _):
+        exercises = list(executor.map(partial(_checked_exercise, course), chosen))
+    changes = _write(folder, exercises, whole_course)
+    others = [name for name in course.names if name not in chosen]
+    return Release(exercises, others, _left_out(course, exercises), changes)
+
+
+def workspace(folder: Path) -> None:
+    """Write the bundled course for someone who studies alone."""
+    course = bundled()
     if not course.names:
         raise UsageError(
             "This copy of grade came with a course's repository, and has no course of its own. "
             "Work in that repository."
         )
-    if (folder / "solutions").exists():
-        raise UsageError(f"{folder} has a solutions folder. Choose a folder of its own.")
-    templates = contents.TEMPLATES / "release"
-    files = {name: (templates / source).read_bytes() for name, source in _TEMPLATES.items()}
-    files[f"vendor/{wheel.NAME}"] = wheel.build()
-    data = contents.below(course.root, "data")
-    files |= {name: data[name] for name in data if not _SCRIPT.search(name)}
+    target.require_no_solutions(folder)
     with pool.local() as (executor, _):
-        for more in executor.map(_exercise, [course] * len(course.names), course.names):
-            files |= more
-    return manifest.update(folder, files, adaptable=_TEMPLATES.keys())
+        exercises = list(executor.map(partial(_exercise, course), course.names))
+    _write(folder, exercises, whole_course=True)
 
 
-def _exercise(course: Course, name: str) -> dict[str, bytes]:
+def _write(folder: Path, exercises: list[ReleasedExercise], whole_course: bool) -> manifest.Changes:
+    files = {name: contents.template(source) for name, source in _EDITABLE.items()}
+    packages = []
+    for exercise in exercises:
+        files.update(exercise.files)
+        packages += exercise.packages
+    files.update(wheel.vendor_folder(packages))
+    return manifest.update(folder, files, _EDITABLE, whole_course)
+
+
+def _checked_exercise(course: Course, name: str) -> ReleasedExercise:
+    with Backends(course.secrets()) as backends:
+        require_full_marks(course, key_for(course, name), backends)
+    return _exercise(course, name)
+
+
+def _exercise(course: Course, name: str) -> ReleasedExercise:
     exercise = load.exercise(course.folder(name))
-    handouts = contents.below(course.root, f"exercises/{name}")
-    files = {path: handouts[path] for path in handouts if path.lower().endswith(_HANDOUTS)}
-    files[f"exercises/{name}/{name}.py"] = stub.generate(exercise).encode()
-    files[f"keys/{name}/key.bin"] = key_file.encode(key_for(course, name))
-    files[f"keys/{name}/{name}.py"] = stub.supplied(exercise).encode()
-    if (exercise.folder / "walkthrough.py").is_file():
-        from grader.student.walkthrough import expected
+    stub_path = f"exercises/{name}/{name}.py"
+    stub_text = stub.generate(exercise)
+    files = {
+        stub_path: stub_text.encode(),
+        f"keys/{name}/key.bin": key_file.encode(key_for(course, name)),
+        f"keys/{name}/{name}.py": stub.supplied(exercise).encode(),
+    }
 
-        for problem in walkthrough_imports(exercise):
-            raise ExerciseError(problem)
-        files[f"keys/{name}/{expected.SCRIPT}"] = (exercise.folder / expected.SCRIPT).read_bytes()
-        files[f"keys/{name}/{expected.RECORD}"] = key_file.encode(expected.record(course, name))
-    return files
+    needed = needs.of(exercise)
+    materials = Materials(course, name)
+    for path in needed.files:
+        materials.add(path)
+    materials.add_for_code(stub_text)
+    if (exercise.folder / "walkthrough.py").is_file():
+        files.update(_walkthrough(course, exercise, materials))
+    files.update(materials.files)
+
+    course_stub = course.root / stub_path
+    was_edited = course_stub.is_file() and not stub.is_untouched(course_stub)
+    return ReleasedExercise(name, files, needed.packages, materials.broken_links, was_edited)
+
+
+def _walkthrough(course: Course, exercise: Exercise, materials: Materials) -> Contents:
+    """The script and its expected values. The data that it reads is added to `materials`."""
+    from grader.student.walkthrough import expected  # this imports matplotlib
+
+    for problem in walkthrough_imports(exercise):
+        raise ExerciseError(problem)
+    name = exercise.folder.name
+    script = (exercise.folder / expected.SCRIPT).read_bytes()
+    record = expected.record(course, name)
+    materials.add_for_code(script.decode(errors="replace"))
+    for table in record.tables:
+        materials.add(f"data/{table}")
+    return {
+        f"keys/{name}/{expected.SCRIPT}": script,
+        f"keys/{name}/{expected.RECORD}": key_file.encode(record),
+    }
+
+
+def _left_out(course: Course, exercises: list[ReleasedExercise]) -> list[str]:
+    candidates = []
+    released_files: set[str] = set()
+    for exercise in exercises:
+        candidates += contents.names_below(course.root, f"exercises/{exercise.name}")
+        released_files.update(exercise.files)
+    candidates += contents.names_below(course.root, "data")
+    return [path for path in candidates if path not in released_files]

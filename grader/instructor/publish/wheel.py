@@ -2,45 +2,50 @@
 
 import base64
 import hashlib
-import io
-import zipfile
+from collections.abc import Iterable
 from importlib import metadata
 
 from grader import DISTRIBUTION, __version__
 from grader.course import PACKAGE
 from grader.instructor.publish import contents
+from grader.instructor.publish.contents import Contents
 
-NAME = f"{DISTRIBUTION}-{__version__}-py3-none-any.whl"
+_NAME = f"{DISTRIBUTION}-{__version__}"
 _WHEEL = b"Wheel-Version: 1.0\nGenerator: grade\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
+# The bundled course, and the exercise that `grade new` starts from.
+_WITH_SOLUTIONS = ("grader/bundled/", "grader/instructor/publish/templates/exercise/")
 
 
-def build() -> bytes:
-    files = {
-        name: data
-        for name, data in contents.below(PACKAGE.parent, PACKAGE.name).items()
-        if not {PACKAGE / "bundled", contents.SAMPLE} & set((PACKAGE.parent / name).parents)
-    }
-    info, installed = f"{DISTRIBUTION}-{__version__}.dist-info", metadata.distribution(DISTRIBUTION)
-    for name in ("METADATA", "entry_points.txt", "licenses/LICENSE"):
-        files[f"{info}/{name}"] = (installed.read_text(name) or "").encode()
+def vendor_folder(packages: Iterable[str]) -> Contents:
+    """The wheel, and the file that installs it and `packages`: `pip install -r` takes it."""
+    wheel = f"vendor/{_NAME}-py3-none-any.whl"
+    requirements = "".join(f"{line}\n" for line in [f"./{wheel}", *sorted(set(packages))])
+    return {wheel: _build(), "vendor/requirements.txt": requirements.encode()}
+
+
+def _build() -> bytes:
+    files = {}
+    for name in contents.names_below(PACKAGE.parent, PACKAGE.name):
+        if not name.startswith(_WITH_SOLUTIONS):
+            files[name] = (PACKAGE.parent / name).read_bytes()
+
+    info = f"{_NAME}.dist-info"
     # The headers alone: the rest is the project's README, whose examples show students' code.
-    files[f"{info}/METADATA"] = files[f"{info}/METADATA"].partition(b"\n\n")[0] + b"\n"
+    headers, _, _ = _installed_file("METADATA").partition(b"\n\n")
+    files[f"{info}/METADATA"] = headers + b"\n"
+    files[f"{info}/entry_points.txt"] = _installed_file("entry_points.txt")
+    files[f"{info}/licenses/LICENSE"] = _installed_file("licenses/LICENSE")
     files[f"{info}/WHEEL"] = _WHEEL
+
     record = [f"{name},sha256={_hash(data)},{len(data)}\n" for name, data in files.items()]
-    files[f"{info}/RECORD"] = "".join([*record, f"{info}/RECORD,,\n"]).encode()
-    return zipped(files)
+    record.append(f"{info}/RECORD,,\n")
+    files[f"{info}/RECORD"] = "".join(record).encode()
+    return contents.zipped(files)
+
+
+def _installed_file(name: str) -> bytes:
+    return (metadata.distribution(DISTRIBUTION).read_text(name) or "").encode()
 
 
 def _hash(data: bytes) -> str:
     return base64.urlsafe_b64encode(hashlib.sha256(data).digest()).rstrip(b"=").decode()
-
-
-def zipped(files: dict[str, bytes]) -> bytes:
-    """The same files always give the same bytes. Scripts are marked executable."""
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, data in files.items():
-            info = zipfile.ZipInfo(name)
-            info.external_attr = (0o100755 if data.startswith(b"#!") else 0o100644) << 16
-            archive.writestr(info, data, zipfile.ZIP_DEFLATED)
-    return buffer.getvalue()

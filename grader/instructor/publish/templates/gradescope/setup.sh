@@ -1,26 +1,27 @@
 #!/usr/bin/env bash
 # Installs the grader, once, when Gradescope builds the image.
 set -euo pipefail
-source=$(cd "$(dirname "$0")" && pwd)
-venv=$(dirname "$source")/venv
-umask 022
+cd "$(dirname "$0")"
+home=$(dirname "$PWD")
+umask 022  # student code runs as nobody, who must be able to read all that is installed
 
-# Student code runs as nobody, who must be able to use this Python too.
-find_python() {
-    local as=() check='import ensurepip, sys; sys.exit(sys.version_info < (3, 11))'
-    if [ "$(id -u)" = 0 ]; then as=(runuser -u nobody --); fi
-    for python in $(type -ap python3 python3.13 python3.12 python3.11); do
-        if "${as[@]}" "$python" -Ic "$check" 2>/dev/null; then return; fi
-    done
-    return 1
-}
-if ! find_python; then
-    export DEBIAN_FRONTEND=noninteractive
+# The image's Python is older than most students'. uv fetches a newer one.
+if ! python3 -Im pip --version > /dev/null 2>&1; then
     apt-get update -q
-    apt-get install -qy python3.11-venv || apt-get install -qy python3-venv
-    find_python || { echo "grade needs Python 3.11 or later: choose a newer base image." >&2; exit 1; }
+    DEBIAN_FRONTEND=noninteractive apt-get install -qy python3-pip
+fi
+python3 -Im pip install -q --target "$home/uv" uv
+uv=$home/uv/bin/uv
+export UV_PYTHON_INSTALL_DIR=$home/python
+if ! "$uv" venv -q --python @PYTHON@ "$home/venv"; then
+    echo "Python @PYTHON@ could not be fetched. Looking for 3.11 or later in the image." >&2
+    "$uv" venv -q --python ">=3.11" --no-python-downloads "$home/venv"
 fi
 
-"$python" -Im venv "$venv"
-"$venv/bin/pip" install -q "$source"/*.whl  # add here any other package that students may use
-"$venv/bin/python" -Ic 'import matplotlib.pyplot'  # builds the font cache
+# Add to this line any other package that students may use.
+"$uv" pip install -q --python "$home/venv" --compile-bytecode -r vendor/requirements.txt
+"$home/venv/bin/python" -Ic 'import matplotlib.pyplot'  # builds the font cache
+
+# If the solution loses points in this image, the build fails here, before a student loses them.
+if [ "$(id -u)" = 0 ]; then export GRADE_USER=nobody; fi
+GRADE_COURSE=course "$home/venv/bin/grade" @EXERCISE@ course/solutions/@EXERCISE@/@EXERCISE@.py

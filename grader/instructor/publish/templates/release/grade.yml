@@ -7,7 +7,7 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 15
     env:
-      BASE: ${{ github.event.pull_request.base.sha }}
+      BASE: refs/remotes/origin/${{ github.base_ref }}
     steps:
       - uses: actions/checkout@v7
         with:
@@ -15,12 +15,13 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.13"
-      - name: Install the grader from the base commit
+          python-version: "@PYTHON@"
+      - name: Install the grader from the base branch
         run: |
           git archive "$BASE" vendor | tar -x -C "$RUNNER_TEMP"
-          python -I -m venv "$RUNNER_TEMP/venv"
-          "$RUNNER_TEMP/venv/bin/pip" install -q "$RUNNER_TEMP"/vendor/*.whl
+          cd "$RUNNER_TEMP"
+          python -I -m venv venv
+          venv/bin/pip install -q -r vendor/requirements.txt
       # The check passes at full marks. For a lower pass mark, add --min-score POINTS.
       - name: Grade the exercises that changed
         run: |

@@ -1,0 +1,35 @@
+"""What an exercise needs wherever it is handed out. Releases and Gradescope both ask here."""
+
+import sys
+from dataclasses import dataclass
+from importlib import metadata
+
+from grader.authoring.exercise import Exercise
+from grader.instructor.publish import mentions
+
+_COMES_WITH_GRADER = {"grader", "matplotlib", "mpl_toolkits", "numpy", "scipy"}
+
+
+@dataclass
+class Needs:
+    packages: list[str]  # for pip, besides the grader and what comes with it
+    files: list[str]  # for students, as paths from the course's root
+
+
+def of(exercise: Exercise) -> Needs:
+    """The packages that the solution and the walkthrough import, and the handout."""
+    name = exercise.folder.name
+    modules: set[str] = set()
+    for file in (exercise.folder / f"{name}.py", exercise.folder / "walkthrough.py"):
+        if file.is_file():
+            modules.update(mentions.imports(file.read_text("utf-8-sig")))
+    return Needs(packages=_packages_with(modules), files=[f"exercises/{name}/README.md"])
+
+
+def _packages_with(modules: set[str]) -> list[str]:
+    """The installed packages that provide these modules, such as scikit-learn for sklearn."""
+    others = modules - sys.stdlib_module_names - _COMES_WITH_GRADER
+    if not others:
+        return []  # the search below is slow
+    providers = metadata.packages_distributions()
+    return sorted({providers[module][0] for module in others if module in providers})
