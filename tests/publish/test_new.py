@@ -20,6 +20,7 @@ def test_a_new_exercise_joins_the_course_around_it(course, tmp_path):
     assert (root / "solutions/ex10/exercise.py").is_file()
 
 
+@pytest.mark.slow
 def test_a_workspace_can_check_a_new_exercise_but_is_not_released_again(release, tmp_path):
     work = copy(release, tmp_path / "work")
     succeed("new", "ex9", cwd=work)

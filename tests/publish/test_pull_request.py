@@ -18,7 +18,10 @@ from publish.actions import Runner, commands
 from publish.courses import RIGHT, WRONG, call, commit, copy, git, quick_python, succeed, trespasser
 from support import ROOT, notebook, run, write
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the workflows run on Linux")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(sys.platform != "linux", reason="the workflows run on Linux"),
+]
 
 BASE = {"github.base_ref": "main"}
 EX2 = "exercises/ex2/ex2.py"
@@ -89,7 +92,6 @@ def last_step(tampered, release, tmp_path):
     return runner, lambda pull: runner.run(job, pull.folder, BASE)
 
 
-@pytest.mark.slow
 def test_tampering_changes_nothing(tampered):
     root, runner, result = tampered
     assert result.returncode == 1, result.stdout
@@ -97,7 +99,6 @@ def test_tampering_changes_nothing(tampered):
     assert not (root / "imported").exists()
 
 
-@pytest.mark.slow
 def test_the_summary_and_an_annotation_give_the_hint_at_the_students_line(tampered):
     _, runner, result = tampered
     error, score = commands(result.stdout)
@@ -108,7 +109,6 @@ def test_the_summary_and_an_annotation_give_the_hint_at_the_students_line(tamper
     assert "stats" not in runner.summary  # only the base touched it
 
 
-@pytest.mark.slow
 def test_right_work_passes(pull, last_step):
     runner, step = last_step
     pull.open({EX2: RIGHT})
@@ -118,7 +118,6 @@ def test_right_work_passes(pull, last_step):
     assert "**100 / 100**" in runner.summary
 
 
-@pytest.mark.slow
 def test_a_student_cannot_issue_workflow_commands(pull, last_step):
     noise = (
         "\n::warning::a\r::add-mask::b\n  ::set-output name=x::c ##[error]d %0A::stop-commands::e"
@@ -133,7 +132,6 @@ def test_a_student_cannot_issue_workflow_commands(pull, last_step):
     assert error.properties == {"title": "Predict", "file": name, "line": str(code.count("\n"))}
 
 
-@pytest.mark.slow
 def test_a_student_cannot_reach_the_runners_files(pull, last_step):
     runner, step = last_step
     pull.open({EX2: trespasser(*runner.files.values(), pull.folder / ".git/HEAD", os.devnull)})
@@ -141,7 +139,6 @@ def test_a_student_cannot_reach_the_runners_files(pull, last_step):
     assert "reached=(r:null,a:null)" in runner.summary.replace("\\", "")
 
 
-@pytest.mark.slow
 def test_the_vendored_grader_says_what_it_lacks(tampered, tmp_path):
     for arguments in (("init", "work"), ("new", "ex9")):
         grade = tampered[0] / "temp/venv/bin/grade"
@@ -150,7 +147,6 @@ def test_the_vendored_grader_says_what_it_lacks(tampered, tmp_path):
         assert "This copy of grade" in result.stderr
 
 
-@pytest.mark.slow
 def test_the_action(project, pull, tmp_path):
     pull.open({EX2: WRONG, "venv.py": "raise SystemExit(9)"})
     action, runner = load(project / "action.yml"), Runner(tmp_path / "temp")
@@ -163,7 +159,6 @@ def test_the_action(project, pull, tmp_path):
         assert "**85 / 100**" in runner.summary
 
 
-@pytest.mark.slow
 def test_the_gitlab_job_in_the_manual(tampered, pull):
     (text,) = re.findall(
         r"```yaml\n(# \.gitlab-ci\.yml.*?)```", (ROOT / "docs/ci.md").read_text(), re.S
@@ -210,7 +205,6 @@ def test_a_change_to_no_exercise_passes(pull):
     assert (result.returncode, "nothing to grade" in result.stdout) == (0, True)
 
 
-@pytest.mark.slow
 def test_a_notebook_is_annotated_by_its_cell(pull, last_step):
     (pull.folder / EX2).unlink()
     pull.open({"exercises/ex2/ex2.ipynb": notebook("x = 1", "def sigmoid(z):\n    return 1 / 0")})

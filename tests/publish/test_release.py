@@ -57,6 +57,7 @@ def test_no_reference_or_mistake_is_released_even_from_an_untidy_course(course, 
     ],
     ids=["right", "known", "root-cause", "new"],
 )
+@pytest.mark.slow
 def test_a_release_gives_the_reports_of_the_course(course, release, tmp_path, name, code, mistake):
     work = write(tmp_path, {f"{name}.py": code})
     report = run_json(name, work, cwd=release)
@@ -64,6 +65,7 @@ def test_a_release_gives_the_reports_of_the_course(course, release, tmp_path, na
     assert mistake in [part["mistake"] for part in report["parts"]]
 
 
+@pytest.mark.slow
 def test_the_walkthrough_of_a_release_knows_the_right_values(release, tmp_path):
     work = write(copy(release, tmp_path / "work"), {"exercises/ex2/ex2.py": WRONG})
     result = run("run", "ex2", cwd=work)
@@ -113,6 +115,7 @@ def small(course, tmp_path):
     ("released", "file"),
     [(True, "exercises/stats/stats.py"), (False, "README.md"), (False, "keys/stats/key.bin/mine")],
 )
+@pytest.mark.slow
 def test_a_release_refuses_to_overwrite_work(small, released, file):
     root, out = small
     if released:
@@ -129,6 +132,7 @@ def test_a_release_never_goes_beside_the_solutions(course):
     assert (run("release", ".", cwd=course).returncode, snapshot(course)) == (2, before)
 
 
+@pytest.mark.slow
 def test_a_second_release_updates_its_own_files_and_keeps_the_rest(small):
     root, out = small
     succeed("new", "old", cwd=root)
@@ -208,6 +212,7 @@ def test_only_what_the_handout_and_the_code_ask_for_is_released(small):
     assert broken == ["../../data,", "../../solutions/stats/stats.py,", "linked.py,"]
 
 
+@pytest.mark.slow
 def test_a_course_is_released_one_week_at_a_time(small):
     root, out = small
     succeed("new", "week2", cwd=root)
@@ -247,6 +252,7 @@ def test_a_repository_whose_history_holds_the_solutions_is_refused(small):
     succeed("release", "students", cwd=root)
 
 
+@pytest.mark.slow
 def test_a_package_that_the_solution_imports_is_installed_with_the_release(small):
     root, out = small
     solution = root / "solutions/stats/stats.py"
@@ -256,6 +262,7 @@ def test_a_package_that_the_solution_imports_is_installed_with_the_release(small
 
 
 @pytest.mark.parametrize("command", [("release", "../out"), ("gradescope", "stats")])
+@pytest.mark.slow
 def test_an_exercise_whose_solution_loses_points_is_not_handed_out(small, command):
     root, out = small
     solution = root / "solutions/stats/stats.py"
