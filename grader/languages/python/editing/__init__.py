@@ -1,1 +1,1 @@
-"""Small edits of a student's function. The judge tries them to find where a mistake is."""
+"""Small edits of a function: to find a student's mistake, and to test an author's cases."""
