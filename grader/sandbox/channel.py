@@ -7,23 +7,26 @@ from msgspec import Struct
 from grader.model import plain
 
 
-class Ready(Struct, tag=True):
-    """A worker's first message."""
-
-    unconfined: str  # why the worker could not be confined; empty if it is
+def encode(message: Struct) -> bytes:
+    data = plain.pack(message)
+    return len(data).to_bytes(4) + data
 
 
 def send(stream: IO[bytes], message: Struct) -> None:
-    data = plain.pack(message)
-    stream.write(len(data).to_bytes(4) + data)
+    stream.write(encode(message))
     stream.flush()
 
 
 def receive(stream: IO[bytes], kind: Any, limit: int = 2**32) -> Any:
     """The next message. Raises EOFError at the end, and ValueError for anything but a `kind`."""
-    header = stream.read(4)
-    if len(header) < 4:
-        raise EOFError
-    if (size := int.from_bytes(header)) > limit:
+    size = int.from_bytes(read_exactly(stream, 4))
+    if size > limit:
         raise ValueError("message too long")
-    return plain.unpack(stream.read(size), kind)
+    return plain.unpack(read_exactly(stream, size), kind)
+
+
+def read_exactly(stream: IO[bytes], size: int) -> bytes:
+    data = stream.read(size)
+    if len(data) < size:
+        raise EOFError
+    return data

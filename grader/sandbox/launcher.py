@@ -1,55 +1,61 @@
 """Starts workers, one at a time. It imports nothing heavy, so that it can start first."""
 
-import contextlib
-import json
 import os
-import signal
-import socket
-import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
-from typing import IO, Any, NamedTuple, Self
+from typing import Self
 
-from grader.errors import GradeError
 from grader.sandbox import scratch
-from grader.sandbox.settings import Settings
-
-# All that a worker inherits: what Python and its libraries need in order to start.
-INHERITED = (
-    *("HOME", "USERPROFILE", "SYSTEMROOT", "APPDATA", "LOCALAPPDATA", "XDG_CACHE_HOME", "PATH"),
-    *("PYTHONHOME", "PYTHONPATH", "PYTHONUSERBASE", "LD_LIBRARY_PATH", "MPLCONFIGDIR"),
-    *("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"),
-)
-ONE_THREAD = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS")
-
-
-class Process(NamedTuple):
-    pid: int
-    requests: IO[bytes]
-    replies: IO[bytes]
-    end: Callable[[], int]  # kills it and returns its exit code
+from grader.sandbox.forking import Forker
+from grader.sandbox.process import Process
+from grader.sandbox.settings import Program, Settings
+from grader.sandbox.spawning import Spawner
+from grader.sandbox.system import system
 
 
 class Launcher:
     """On Linux it forks workers from a warm process; elsewhere each is a new interpreter."""
 
     def __init__(
-        self, program: str, secrets: Iterable[Path], libraries: Iterable[str] = ()
+        self,
+        program: str | Program,
+        secrets: Iterable[Path],
+        libraries: Iterable[str] = (),
+        *,
+        spares: int = 0,
+        must_confine: bool = False,
     ) -> None:
-        """`program` is the module to run. It must call `grader.sandbox.server.run`."""
-        self._program = program
-        self.libraries = set(libraries)
-        self.scratch = Path(tempfile.mkdtemp(prefix="grade-")).resolve()
-        self._secrets = [str(path.resolve()) for path in (*secrets, Path.home())]
-        self._warm_process, self._used = None, False
-        if sys.platform == "linux" and os.environ.get("GRADE_START_METHOD") != "spawn":
-            self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
-            with theirs:
-                self._warm_process = self._python(
-                    fork=True, stdin=theirs, stdout=subprocess.DEVNULL
-                )
+        """
+        Args:
+            program: A `Program`, or the name of a module that calls `grader.sandbox.server.run`.
+            secrets: Folders that a worker must not read. The home folder always is one.
+            libraries: Modules to import before a worker is confined.
+            spares: Where there is no fork, the most workers to keep started ahead of need.
+            must_confine: Refuse to run anything if the kernel cannot confine it.
+        """
+        user = os.environ.get("GRADE_USER", "")
+        if user:
+            system.check_user(user)
+        self.libraries = set(libraries)  # more may be added for later workers
+        self.must_confine = must_confine and not user  # an account of its own keeps it out too
+        self._scratch = Path(tempfile.mkdtemp(prefix="grade-")).resolve()
+
+        settings = Settings(
+            fork=sys.platform == "linux" and os.environ.get("GRADE_START_METHOD") != "spawn",
+            scratch=str(self._scratch),
+            secrets=[str(path.resolve()) for path in (*secrets, Path.home())],
+            user=user,
+            libraries=sorted(self.libraries),
+            program=program if isinstance(program, Program) else None,
+        )
+        module = program if isinstance(program, str) else "grader.sandbox.execute"
+        self._starter: Forker | Spawner
+        if settings.fork:
+            self._starter = Forker(module, settings)
+        else:
+            self._starter = Spawner(module, settings, spares)
 
     def __enter__(self) -> Self:
         return self
@@ -58,59 +64,9 @@ class Launcher:
         self.close()
 
     def close(self) -> None:
-        if self._warm_process:
-            self._warm_process.kill()  # its worker dies with it
-            self._warm_process.wait()
-            self._control.close()
-        with contextlib.suppress(FileNotFoundError):
-            scratch.empty(self.scratch)
-            self.scratch.rmdir()
+        self._starter.close()
+        scratch.remove(self._scratch)
 
     def start(self) -> Process:
-        if self._used:  # until then, the warm process may be starting, with files of its own there
-            scratch.empty(self.scratch)
-        self._used = True
-        return self._fork() if self._warm_process else self._spawn()
-
-    def _fork(self) -> Process:
-        (their_requests, requests), (replies, their_replies) = os.pipe(), os.pipe()
-        pid = self._ask(json.dumps(sorted(self.libraries)), [their_requests, their_replies])
-        os.close(their_requests)
-        os.close(their_replies)
-        pipes = os.fdopen(requests, "wb"), os.fdopen(replies, "rb")
-        return Process(pid, *pipes, end=lambda: self._ask("!", []))
-
-    def _ask(self, request: str, descriptors: list[int]) -> int:
-        try:
-            socket.send_fds(self._control, [request.encode()], descriptors)
-            return int(self._control.recv(32))
-        except (OSError, ValueError):
-            raise GradeError("The process that starts workers has died.") from None
-
-    def _spawn(self) -> Process:
-        child = self._python(fork=False, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-        assert child.stdin and child.stdout
-
-        def end() -> int:
-            if sys.platform != "win32":
-                with contextlib.suppress(ProcessLookupError, PermissionError):
-                    os.killpg(child.pid, signal.SIGKILL)
-            child.kill()
-            return child.wait()
-
-        return Process(child.pid, child.stdin, child.stdout, end)
-
-    def _python(self, fork: bool, **streams: Any) -> "subprocess.Popen[bytes]":
-        user = os.environ.get("GRADE_USER", "")
-        settings = Settings(fork, str(self.scratch), self._secrets, user, sorted(self.libraries))
-        environment = {name: os.environ[name] for name in INHERITED if name in os.environ}
-        environment |= dict.fromkeys(ONE_THREAD, "1")
-        environment |= dict.fromkeys(("TMPDIR", "TEMP"), str(self.scratch))
-        environment |= {"MPLBACKEND": "agg", "PYTHONUTF8": "1", "PYTHONHASHSEED": "0"}
-        return subprocess.Popen(
-            [sys.executable, "-P", "-m", self._program, json.dumps(settings)],
-            env=environment,
-            cwd=self.scratch,
-            start_new_session=True,  # Ctrl-C is for the judge, which then cleans up
-            **streams,
-        )
+        """A new process, with an empty scratch folder."""
+        return self._starter.start(sorted(self.libraries))

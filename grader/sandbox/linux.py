@@ -7,10 +7,8 @@ import ctypes
 import errno
 import fcntl
 import os
-import pwd
 import resource
 import signal
-import sys
 import tempfile
 import termios
 from collections.abc import Iterator
@@ -20,12 +18,14 @@ from typing import Any
 import landlock
 from landlock import FSAccess
 
+from grader.sandbox import posix
+from grader.sandbox.readable import Readable, readable
 from grader.sandbox.settings import MAX_MEMORY, Settings
 
-SYSTEM_FILES = (
-    *("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/etc/ld.so.cache"),
-    *("/usr/share/fonts", "/usr/share/zoneinfo", "/etc/localtime", "/dev/urandom"),
-)
+SYSTEM_FILES = """
+    /lib /lib64 /usr/lib /usr/lib64 /usr/local/lib /etc/ld.so.cache
+    /usr/share/fonts /usr/share/zoneinfo /etc/localtime /dev/urandom
+"""
 
 # Enough to compute, import, start threads and use files. Absent on purpose: processes, sockets,
 # signals to anyone, file modes, owners and times (Landlock does not cover them), shared memory.
@@ -40,8 +40,15 @@ SYSTEM_CALLS = """
     poll ppoll select pselect6 epoll_create1 epoll_ctl epoll_wait epoll_pwait
     getpid getppid gettid getuid geteuid getgid getegid getrlimit getrandom uname sysinfo
 """
+# What a `Program` needs besides. It replaces the worker, so there is still only one process.
+PROGRAM_SYSTEM_CALLS = "execve arch_prctl set_tid_address rt_sigtimedwait"
+
+CLONE_FILES = 0x400
 CLONE_THREAD = 0x10000
-PR_SET_PDEATHSIG, PR_SET_SECCOMP, PR_SET_NO_NEW_PRIVS, SECCOMP_MODE_FILTER = 1, 22, 38, 2
+PR_SET_PDEATHSIG = 1
+PR_SET_SECCOMP = 22
+PR_SET_NO_NEW_PRIVS = 38
+SECCOMP_MODE_FILTER = 2
 
 _libc = ctypes.CDLL(None, use_errno=True)
 
@@ -55,61 +62,72 @@ class Confinement:
 
     def __init__(self, settings: Settings) -> None:
         self.missing = ""
-        self._files = self._filter = None
-        self._user = pwd.getpwnam(settings.user) if settings.user else None
-        if self._user:
-            os.chown(settings.scratch, self._user.pw_uid, self._user.pw_gid)
+        self.system_files = SYSTEM_FILES.split()
+        self._settings = settings
+        self._file_rules = None
+        self._filter = None
         try:
-            self._files = _file_rules(settings)
+            self._file_rules = _file_rules(settings, readable(settings, self.system_files))
         except (landlock.LandlockError, ValueError):  # the latter if the kernel is like "5.15.0+"
             self.missing = "this kernel does not offer Landlock"
+        if self._file_rules and not settings.program and not self._libraries_stay_readable():
+            self._file_rules = None
+            self.missing = (
+                "Landlock does not work on the drive that holds Python's packages, as with "
+                "/mnt/c in WSL"
+            )
         try:
-            self._filter = _system_call_filter()
+            self._filter = _system_call_filter(settings)
         except (RuntimeError, OSError) as error:
             self.missing = f"seccomp is not available ({error})"
 
     def apply(self) -> None:
-        mapped = int(Path("/proc/self/statm").read_bytes().split()[0]) * resource.getpagesize()
-        _limit(resource.RLIMIT_AS, mapped + MAX_MEMORY)
-        _limit(resource.RLIMIT_FSIZE, 16 * 2**20)
-        _limit(resource.RLIMIT_NOFILE, 64)
-        _limit(resource.RLIMIT_CORE, 0)
-        if self._user:
-            os.setgroups([])
-            os.setgid(self._user.pw_gid)
-            os.setuid(self._user.pw_uid)
+        pages = int(Path("/proc/self/statm").read_bytes().split()[0])
+        posix.lower_limit(resource.RLIMIT_AS, pages * resource.getpagesize() + MAX_MEMORY)
+        posix.limit_files()
+        posix.switch_user(self._settings)
         _prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
         _prctl(PR_SET_NO_NEW_PRIVS, 1)
-        if self._files:
-            ctypes.set_errno(0)  # the binding judges success by errno alone
-            self._files.apply()
+        self._apply_file_rules()
         if self._filter:
             _prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, ctypes.addressof(self._filter))
 
+    def _apply_file_rules(self) -> None:
+        if self._file_rules:
+            ctypes.set_errno(0)  # the binding judges success by errno alone
+            self._file_rules.apply()
+
+    def _libraries_stay_readable(self) -> bool:
+        """Try the rules in a fork. On some network drives they deny even what they allow."""
+        pid = os.fork()
+        if pid == 0:
+            try:
+                self._apply_file_rules()
+                for module in (tempfile, landlock):  # one of Python's own, and one installed
+                    os.close(os.open(str(module.__file__), os.O_RDONLY))
+            except PermissionError:
+                os._exit(errno.EACCES)
+            finally:
+                os._exit(0)
+        return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]) != errno.EACCES
+
 
 def _prctl(option: int, first: int, second: int = 0) -> None:
-    if _libc.prctl(option, *map(ctypes.c_ulong, (first, second, 0, 0))):
+    zero = ctypes.c_ulong(0)
+    if _libc.prctl(option, ctypes.c_ulong(first), ctypes.c_ulong(second), zero, zero):
         raise OSError(ctypes.get_errno(), f"prctl({option}) failed")
 
 
-def _limit(kind: int, value: int) -> None:
-    hard = resource.getrlimit(kind)[1]
-    value = value if hard == resource.RLIM_INFINITY else min(value, hard)
-    resource.setrlimit(kind, (value, value))
-
-
-def _file_rules(settings: Settings) -> Any:
-    libraries = {Path(entry).resolve() for entry in sys.path}
-    secrets = {Path(path) for path in settings.secrets}
-    secrets |= {folder / "grader" for folder in libraries}  # it holds the bundled course
-    roots = libraries | {Path(p).resolve() for p in (*SYSTEM_FILES, f"{sys.base_prefix}/lib")}
-
+def _file_rules(settings: Settings, files: Readable) -> Any:
+    reading = FSAccess.READ_FILE
+    if settings.program:
+        reading |= FSAccess.EXECUTE
     ctypes.set_errno(0)
     rules = landlock.Ruleset()
-    for root in roots - secrets:
+    for root in files.roots:
         if root.is_dir():
             rules.allow(root, rules=FSAccess.READ_DIR)
-        rules.allow(*_around(root, secrets), rules=FSAccess.READ_FILE)
+        rules.allow(*_around(root, files.secrets), rules=reading)
     rules.allow(os.devnull, rules=FSAccess.READ_FILE | FSAccess.WRITE_FILE)
     special = FSAccess.MAKE_CHAR | FSAccess.MAKE_BLOCK | FSAccess.MAKE_SOCK | FSAccess.MAKE_SYM
     rules.allow(settings.scratch, rules=FSAccess.all() & ~(special | FSAccess.EXECUTE))
@@ -118,40 +136,48 @@ def _file_rules(settings: Settings) -> Any:
 
 def _around(path: Path, secrets: set[Path]) -> Iterator[Path]:
     """Paths that cover `path` but no secret inside it: Landlock can only allow."""
+    if path in secrets or not path.exists():
+        return
     inside = {secret for secret in secrets if secret.is_relative_to(path) and secret.exists()}
     if not inside:
-        if path.exists():
-            yield path
-    elif path not in inside:
-        for child in path.iterdir():
-            if any(str(secret).startswith(str(child)) for secret in inside):
-                yield from _around(child, inside)
-            elif not child.is_symlink():
-                yield child
+        yield path
+        return
+    on_the_way = {secret.relative_to(path).parts[0] for secret in inside}
+    for child in path.iterdir():
+        if child.name in on_the_way:
+            yield from _around(child, inside)
+        elif not child.is_symlink():
+            yield child
 
 
-def _system_call_filter() -> _Filter:
+def _system_call_filter(settings: Settings) -> _Filter:
     import pyseccomp as seccomp  # raises RuntimeError without libseccomp
 
     rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
 
-    def allow(name: str, *condition: int) -> None:
-        rules.add_rule(seccomp.ALLOW, name, *([seccomp.Arg(*condition)] if condition else []))
+    def allow_if(name: str, argument: int, *condition: int) -> None:
+        rules.add_rule(seccomp.ALLOW, name, seccomp.Arg(argument, *condition))
 
-    for name in SYSTEM_CALLS.split():
-        allow(name)
-    allow("clone", 0, seccomp.MASKED_EQ, CLONE_THREAD, CLONE_THREAD)
+    names = SYSTEM_CALLS.split()
+    if settings.program:
+        names += PROGRAM_SYSTEM_CALLS.split()
+    for name in names:
+        rules.add_rule(seccomp.ALLOW, name)
+
+    thread = CLONE_THREAD | CLONE_FILES  # so that the watchdog sees every open file
+    allow_if("clone", 0, seccomp.MASKED_EQ, thread, thread)
     rules.add_rule(seccomp.ERRNO(errno.ENOSYS), "clone3")  # so that libc falls back on clone
-    allow("prlimit64", 2, seccomp.EQ, 0)  # read limits, never set them
-    for command in (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_DUPFD_CLOEXEC):
-        allow("fcntl", 1, seccomp.EQ, command)
+    allow_if("prlimit64", 2, seccomp.EQ, 0)  # read limits, never set them
+    for command in ("F_GETFD", "F_SETFD", "F_GETFL", "F_DUPFD", "F_DUPFD_CLOEXEC"):
+        allow_if("fcntl", 1, seccomp.EQ, getattr(fcntl, command))
     for request in (termios.TCGETS, termios.FIOCLEX, termios.FIONCLEX):
-        allow("ioctl", 1, seccomp.EQ, request)
+        allow_if("ioctl", 1, seccomp.EQ, request)
     for name, flags in (("open", 1), ("openat", 2)):
         # Before Linux 6.2, Landlock lets a read-only open truncate the file.
-        allow(name, flags, seccomp.MASKED_EQ, os.O_TRUNC, 0)
-        allow(name, flags, seccomp.MASKED_EQ, os.O_ACCMODE, os.O_WRONLY)
-        allow(name, flags, seccomp.MASKED_EQ, os.O_ACCMODE, os.O_RDWR)
+        allow_if(name, flags, seccomp.MASKED_EQ, os.O_TRUNC, 0)
+        allow_if(name, flags, seccomp.MASKED_EQ, os.O_ACCMODE, os.O_WRONLY)
+        allow_if(name, flags, seccomp.MASKED_EQ, os.O_ACCMODE, os.O_RDWR)
+
     with tempfile.TemporaryFile() as file:
         rules.export_bpf(file)
         file.seek(0)

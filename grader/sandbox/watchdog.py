@@ -1,18 +1,21 @@
 """Stops a worker that is out of time or takes too much of the machine."""
 
 import contextlib
-import signal
 import sys
 import threading
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 from grader.model.calls import Problem
 from grader.sandbox import scratch
 from grader.sandbox.settings import MAX_MEMORY, MAX_THREADS
+from grader.sandbox.system import system
 
-TICK = 0.05
-GRACE = 5  # ticks between the warning and the kill
+if TYPE_CHECKING:
+    import psutil
+
+TICK = 0.05  # seconds between two looks at the worker
+GRACE = 0.5  # seconds between the warning and the kill
 
 
 class Watchdog:
@@ -20,54 +23,71 @@ class Watchdog:
 
     def __init__(self, pid: int, folder: Path) -> None:
         self.spent = 0.0
-        self.verdict: Problem | None = None
-        self._pid, self._folder = pid, folder
+        self.verdict: Problem | None = None  # why the worker was stopped
+        self._pid = pid
+        self._folder = folder
         self._deadline = float("inf")
-        self._done = threading.Event()
-        self._thread = threading.Thread(target=self._watch, daemon=True)
+        self._stopped = threading.Event()
+        self._thread = threading.Thread(target=self._run, daemon=True)
         self._thread.start()
 
     def allow(self, seconds: float) -> None:
+        """Give the worker this much time from now."""
         self._deadline = self.spent + seconds
 
     def stop(self) -> None:
-        self._done.set()
+        self._stopped.set()
         self._thread.join()
 
-    def _watch(self) -> None:
-        if self._done.wait(TICK):
+    def _run(self) -> None:
+        if self._stopped.wait(TICK):
             return
         import psutil  # few workers live this long
 
-        with contextlib.suppress(psutil.NoSuchProcess):
+        with contextlib.suppress(psutil.NoSuchProcess, psutil.AccessDenied):  # it has ended
             process = psutil.Process(self._pid)
-            used = sum(process.cpu_times()[:2])
-            while not self.verdict:
-                if self._done.wait(TICK):
-                    return
-                with process.oneshot():
-                    before, used = used, sum(process.cpu_times()[:2])
-                    queued = sys.platform == "linux" and process.status() in (
-                        psutil.STATUS_RUNNING,
-                        psutil.STATUS_DISK_SLEEP,
-                    )
-                    self.spent += max(used - before, TICK / 100 if queued else TICK)
-                    self.verdict = self._excess(process)
-            if self.verdict.kind == "timeout" and sys.platform != "win32":
-                process.send_signal(signal.SIGUSR1)  # it answers with the line that it is on
-                if self._done.wait(GRACE * TICK):
-                    return
-            for member in [*process.children(recursive=True), process]:
-                member.kill()
+            self._watch(process)
+            if self.verdict:
+                self._end(process, self.verdict)
 
-    def _excess(self, process: Any) -> Problem | None:
+    def _watch(self, process: "psutil.Process") -> None:
+        """Return when there is a verdict, or when told to stop."""
+        computed = _cpu_seconds(process)
+        while not self.verdict and not self._stopped.wait(TICK):
+            with process.oneshot():
+                before, computed = computed, _cpu_seconds(process)
+                least = TICK / 100 if _waits_for_the_machine(process) else TICK
+                self.spent += max(computed - before, least)
+                self.verdict = self._excess(process)
+
+    def _excess(self, process: "psutil.Process") -> Problem | None:
         if self.spent > self._deadline:
             return Problem("timeout")
         if process.memory_info().rss > 2 * MAX_MEMORY:  # where no resource limit stops it first
             return Problem("exception", type="MemoryError")
         if process.num_threads() > MAX_THREADS:
             return Problem("too-large", f"more than {MAX_THREADS} threads")
-        if scratch.overfull(self._folder):
+        if scratch.overfull(self._folder, self._pid):
             limits = f"{scratch.MAX_FILES} files or {scratch.MAX_BYTES >> 20} MB"
             return Problem("too-large", f"more than {limits} on disk")
         return None
+
+    def _end(self, process: "psutil.Process", verdict: Problem) -> None:
+        if verdict.kind == "timeout":
+            system.warn_of_timeout(self._pid)  # it answers with the line that it is on
+            if self._stopped.wait(GRACE):
+                return
+        children = process.children(recursive=True)
+        process.kill()
+        for child in children:  # they could keep its pipes open
+            child.kill()
+
+
+def _cpu_seconds(process: "psutil.Process") -> float:
+    times = process.cpu_times()
+    return times.user + times.system
+
+
+def _waits_for_the_machine(process: "psutil.Process") -> bool:
+    """Whether it would compute if a core and the disk were free. Only Linux says so."""
+    return sys.platform == "linux" and process.status() in ("running", "disk-sleep")

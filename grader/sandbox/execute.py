@@ -1,0 +1,20 @@
+"""The worker for a `Program`: once it is confined, it becomes that program."""
+
+import os
+import sys
+from typing import IO
+
+from grader.sandbox import server
+from grader.sandbox.settings import Settings
+
+program = Settings.decode(sys.argv[-1]).program
+
+
+def execute(requests: IO[bytes], replies: IO[bytes]) -> None:
+    assert program
+    os.dup2(requests.fileno(), 0)
+    os.dup2(replies.fileno(), 1)
+    os.execv(program.command[0], list(program.command))
+
+
+server.run(prepare=lambda *_: None, serve=execute)

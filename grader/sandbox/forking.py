@@ -1,0 +1,104 @@
+"""Gets each worker as a fork of a warm process, which has already imported the libraries.
+
+The grader and the warm process (`server.py`) take turns on a socket:
+
+    the libraries, with two pipes  ->  the pid of a new worker
+    b"wait SECONDS"                ->  its exit code, or b"running"
+    b"kill"                        ->  no answer
+"""
+
+import contextlib
+import json
+import os
+import signal
+import socket
+import subprocess
+from pathlib import Path
+
+from grader.errors import GradeError
+from grader.sandbox import environment
+from grader.sandbox.process import Process, WorkerKilled
+from grader.sandbox.settings import Settings
+from grader.sandbox.system import system
+
+
+class Forker:
+    def __init__(self, module: str, settings: Settings) -> None:
+        self._module = module
+        self._settings = settings
+        self._current: Process | None = None
+        self._start_warm_process()
+
+    def _start_warm_process(self) -> None:
+        self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        with theirs:
+            self._warm = system.Child(
+                environment.python_command(self._module, self._settings),
+                environment.variables(self._settings),
+                self._settings.scratch,
+                stdin=theirs,
+                stdout=subprocess.DEVNULL,
+            )
+
+    def close(self) -> None:
+        self._warm.end()  # its worker dies with it
+        self._warm.wait()
+        self._control.close()
+
+    def start(self, libraries: list[str]) -> Process:
+        if self._current:
+            self._current.kill()
+        if self._warm.poll() is not None:
+            self._control.close()
+            self._start_warm_process()
+
+        their_requests, requests = os.pipe()
+        replies, their_replies = os.pipe()
+        answer = self.ask(json.dumps(libraries).encode(), [their_requests, their_replies])
+        os.close(their_requests)
+        os.close(their_replies)
+        if not answer:
+            os.close(requests)
+            os.close(replies)
+            if system.was_killed(self._warm.wait()):
+                raise WorkerKilled
+            raise GradeError("The process that starts workers has failed. No student code had run.")
+        self._current = _Fork(self, int(answer), Path(self._settings.scratch), requests, replies)
+        return self._current
+
+    def tell(self, request: bytes, pipes: list[int]) -> None:
+        with contextlib.suppress(OSError):  # the next answer will be missing
+            socket.send_fds(self._control, [request], pipes)
+
+    def ask(self, request: bytes, pipes: list[int]) -> bytes:
+        """The warm process's answer. It is empty if that process has died."""
+        self.tell(request, pipes)
+        try:
+            return self._control.recv(32)
+        except OSError:
+            return b""
+
+
+class _Fork(Process):
+    def __init__(self, forker: Forker, pid: int, folder: Path, requests: int, replies: int) -> None:
+        self.pid = pid
+        self.folder = folder
+        self.requests = os.fdopen(requests, "wb")
+        self.replies = os.fdopen(replies, "rb")
+        self._forker = forker
+        self._killed = False
+
+    def wait(self, seconds: float) -> int | None:
+        if self._killed:
+            raise GradeError("A worker was used after the next one had started.")
+        answer = self._forker.ask(b"wait %f" % seconds, [])
+        if answer == b"running":
+            return None
+        if not answer:  # the warm process was killed, and its worker with it
+            return -signal.SIGKILL
+        return int(answer)
+
+    def kill(self) -> None:
+        if not self._killed:
+            self._killed = True
+            self._forker.tell(b"kill", [])

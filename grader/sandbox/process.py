@@ -1,0 +1,33 @@
+"""A worker's process, however it was started."""
+
+from abc import ABC, abstractmethod
+from pathlib import Path
+from typing import IO
+
+from grader.errors import GradeError
+
+
+class WorkerKilled(GradeError):
+    """Something outside the grader killed a worker. That says nothing about the student's code."""
+
+    def __init__(self, *_: object) -> None:
+        super().__init__(
+            "The system killed the process that runs the code, perhaps for lack of memory. "
+            "No score was given. Close other programs or add memory, and grade again."
+        )
+
+
+class Process(ABC):
+    pid: int
+    folder: Path  # its scratch folder
+    requests: IO[bytes]
+    replies: IO[bytes]
+    says_ready = True  # its first message is `Ready`
+
+    @abstractmethod
+    def wait(self, seconds: float) -> int | None:
+        """Its exit code, or None if it has not ended by itself within that time."""
+
+    @abstractmethod
+    def kill(self) -> None:
+        """End it. This does not wait, so that the grader can go on meanwhile."""
