@@ -41,15 +41,17 @@ def test_a_program_is_confined(shell, tmp_path):
         worker.write(f"{command}\n".encode())
         assert worker.read(line, 5) == answer
     worker.close()
-    assert not list(Worker(shell).folder.iterdir())
+    following = Worker(shell)
+    assert not list(following.folder.iterdir())
+    following.close()
 
 
 @pytest.mark.parametrize(
-    ("command", "kind"), [("exit 3", "exit"), ("while :; do :; done", "timeout")]
+    ("command", "seconds", "kind"), [("exit 3", 5, "exit"), ("while :; do :; done", 0.1, "timeout")]
 )
-def test_a_program_that_does_not_answer_is_explained(shell, command, kind):
+def test_a_program_that_does_not_answer_is_explained(shell, command, seconds, kind):
     worker = Worker(shell)
     worker.write(f"{command}\n".encode())
     with pytest.raises(WorkerDied) as death:
-        worker.read(line, 0.1)
+        worker.read(line, seconds)
     assert death.value.outcome.problem.kind == kind

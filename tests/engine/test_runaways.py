@@ -101,7 +101,7 @@ def test_no_process_outlives_an_interrupted_run(tmp_path, monkeypatch, method, s
     monkeypatch.setenv("GRADE_START_METHOD", method)
     command = [GRADE, "ex2", tmp_path / "ex2.py"]
     with subprocess.Popen(command, cwd=ROOT, stderr=subprocess.PIPE, text=True) as judge:
-        while not list(temporary.glob("*/started")):
+        while not list(temporary.rglob("started")):
             assert judge.poll() is None
             time.sleep(0.01)
         family = psutil.Process(judge.pid).children(recursive=True)
