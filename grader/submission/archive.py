@@ -23,18 +23,29 @@ _ENTRY = b"PK\x01\x02"  # starts each line of a zip's table of contents
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, OSError)
 
 
-def members(source: Path | IO[bytes], name: str) -> list[Member]:
+def members(source: Path | IO[bytes], name: str, *, exact_names: bool = False) -> list[Member]:
+    """The files of a zip, not yet read. `name` is what messages call it.
+
+    A name that is not UTF-8 comes out garbled. That does no harm within one student's work, but
+    a caller that tells people apart by the names asks for `exact_names`.
+    """
     try:
         try:  # macOS writes UTF-8 names without saying so
             archive = zipfile.ZipFile(source, metadata_encoding="utf-8")
         except UnicodeDecodeError:
+            if exact_names:
+                raise SubmissionError(
+                    f"The file names in {name} are not UTF-8, so students could be mixed up. "
+                    "Unzip it on a computer that shows the names correctly, and grade the folder."
+                ) from None
             archive = zipfile.ZipFile(source)
     except _DAMAGE as error:
         raise SubmissionError(f"{name} is not a whole zip file ({error}).") from None
     found = []
     for info in archive.infolist():
         parts = unicodedata.normalize("NFC", info.filename).replace("\\", "/").split("/")
-        if path := "/".join(part for part in parts if part != "."):
+        path = "/".join(part for part in parts if part != ".")
+        if path:
             found.append(Member(path, info.file_size, partial(_read, archive, info, path)))
     return found
 
@@ -46,7 +57,8 @@ def _read(archive: zipfile.ZipFile, info: zipfile.ZipInfo, path: str) -> bytes:
         raise SubmissionError(f"The path {path[:40]}... is longer than {MAX_PATH:,} characters.")
     if stat.S_ISLNK(info.external_attr >> 16):
         raise link_error(path)
-    if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # those are unbounded
+    # With the other methods, zipfile does not limit how much one read unpacks.
+    if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise SubmissionError(f"{path} is compressed in an unusual way. Zip it again.")
     try:
         with archive.open(info) as file:
@@ -58,7 +70,9 @@ def _read(archive: zipfile.ZipFile, info: zipfile.ZipInfo, path: str) -> bytes:
 
 def unpacked(outer: Iterable[Member]) -> Iterator[Member]:
     """The same files, with each zip among them replaced by a folder of its contents."""
-    pending, count, size = [(member, 0) for member in outer], 0, 0
+    pending = [(member, 0) for member in outer]
+    count = 0
+    size = 0
     for member, depth in pending:
         *folders, name = member.name.split("/")
         if not name or any(is_ignored(part) for part in (*folders, name) if part != ".."):
@@ -68,10 +82,12 @@ def unpacked(outer: Iterable[Member]) -> Iterator[Member]:
             continue
         if depth == MAX_DEPTH:
             raise SubmissionError(f"{member.name} makes zips in zips more than {MAX_DEPTH} deep.")
-        if (size := size + member.size) > MAX_BYTES:
+        size += member.size
+        if size > MAX_BYTES:
             raise SubmissionError(f"The zips are larger than the limit of {MAX_BYTES >> 20} MB.")
         data = member.read()
-        if (count := count + data.count(_ENTRY)) > MAX_ENTRIES:  # listing them would fill memory
+        count += data.count(_ENTRY)  # before listing them, which could fill the memory
+        if count > MAX_ENTRIES:
             raise SubmissionError(f"The zips hold more than the limit of {MAX_ENTRIES:,} files.")
         for inner in members(io.BytesIO(data), member.name):
             pending.append((inner._replace(name=f"{member.name[:-4]}/{inner.name}"), depth + 1))

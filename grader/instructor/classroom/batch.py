@@ -1,25 +1,23 @@
 """What runs in each process of the pool, here or on a cluster: a few submissions at a time."""
 
 import atexit
-import functools
 import threading
 from pathlib import Path
 from typing import NamedTuple
 
-from grader.course import bundled
+from grader.course import Course, bundled
 from grader.errors import SubmissionError, UsageError
-from grader.formats import pages
 from grader.grading import grade_files, ungraded
+from grader.instructor.check.reference import require_full_marks
 from grader.instructor.classroom import store
 from grader.languages.backends import Backends
 from grader.model import plain
 from grader.model.key import Key
+from grader.model.report import Report
 from grader.submission import Files
 
-_local = threading.local()
 
-
-class Site(NamedTuple):
+class Settings(NamedTuple):
     """How to run student code, wherever that happens."""
 
     secrets: tuple[Path, ...]
@@ -28,54 +26,102 @@ class Site(NamedTuple):
 
 
 class Task(NamedTuple):
-    student: str
-    files: Files | str  # or why they cannot be read
+    id: str
+    digest: str  # of the files and the fingerprint
+    files: Files
+    unreadable: str  # why there are no files
 
 
 class Result(NamedTuple):
-    report: bytes
-    feedback: str
-    settled: bool  # False if another run might do better with the same files
-    fault: bool
+    packed_report: bytes
+    repeat: bool  # another run might do better with the same files
+    fault: bool  # of the grader or the exercise
 
 
-def prepare(site: Site) -> None:
+class _Thread(threading.local):
+    """What a thread of the pool keeps from one batch to the next."""
+
+    settings: Settings | None = None
+    backends: Backends
+    packed_key = b""
+    key: Key
+
+    def start(self, settings: Settings) -> Backends:
+        if self.settings == settings:
+            return self.backends
+        self.stop()
+        self.backends = Backends([*settings.secrets, bundled().root], settings.libraries)
+        atexit.register(self.backends.close)
+        unconfined = self.backends.why_unconfined()
+        if unconfined and settings.must_confine:
+            self.backends.close()
+            raise UsageError(
+                f"Student code cannot be confined here: {unconfined}. It could read the solutions "
+                "and your files. Grade on a Linux machine, or accept that with --no-sandbox."
+            )
+        self.settings = settings
+        return self.backends
+
+    def stop(self) -> None:
+        if self.settings:
+            self.backends.close()
+            self.settings = None
+
+    def unpack(self, packed_key: bytes) -> Key:
+        if packed_key != self.packed_key:
+            self.key = plain.unpack(packed_key, Key)
+            self.packed_key = packed_key
+        return self.key
+
+
+_thread = _Thread()
+
+
+def prepare(settings: Settings) -> None:
     """Start this thread's warm process, and refuse if it cannot confine."""
-    if getattr(_local, "site", None) == site:
-        return
-    if hasattr(_local, "backends"):
-        _local.backends.close()
-    _local.site, _local.backends = None, Backends([*site.secrets, bundled().root], site.libraries)
-    atexit.register(_local.backends.close)
-    unconfined = _local.backends.why_unconfined()
-    if unconfined and site.must_confine:
-        raise UsageError(
-            f"Student code cannot be confined here: {unconfined}. It could read the "
-            "solutions and your files. Grade on a Linux machine, or accept that with --no-sandbox."
-        )
-    _local.site = site
+    _thread.start(settings)
 
 
-@functools.lru_cache(1)
-def _key(packed: bytes) -> Key:
-    return plain.unpack(packed, Key)
+def check_reference(settings: Settings, course: Course, packed_key: bytes) -> None:
+    require_full_marks(course, _thread.unpack(packed_key), _thread.start(settings))
 
 
-def grade(site: Site, packed_key: bytes, tasks: list[Task]) -> list[Result]:
-    return [_grade(site, _key(packed_key), task) for task in tasks]
+def grade(settings: Settings, packed_key: bytes, tasks: list[Task]) -> list[Result]:
+    key = _thread.unpack(packed_key)
+    return [_grade(settings, key, task) for task in tasks]
 
 
-def _grade(site: Site, key: Key, task: Task) -> Result:
+def failure(key: Key, cause: str) -> Result:
+    """The result for a student whose grading went wrong. It must never pass for a zero."""
+    report = ungraded(key, key.parts, f"A fault of the grader or the exercise: {cause}")
+    return Result(store.pack(report), repeat=True, fault=True)
+
+
+def _grade(settings: Settings, key: Key, task: Task) -> Result:
     def read() -> Files:
-        if isinstance(task.files, str):
-            raise SubmissionError(task.files)
+        if task.unreadable:
+            raise SubmissionError(task.unreadable)
         return task.files
 
-    prepare(site)
+    backends = _thread.start(settings)
     try:
-        report, fault = grade_files(key, read, _local.backends), False
-    except Exception as error:  # one fault must not lose the class, nor become a student's zero
-        reason = f"A fault of the grader or the exercise: {type(error).__name__}: {error}"
-        report, fault, _local.site = ungraded(key, key.parts, reason), True, None
-    settled = not fault and all(part.mistake != "missing-package" for part in report.parts)
-    return Result(store.pack(report), pages.html(report, task.student), settled, fault)
+        report = grade_files(key, read, backends)
+        packed = _packed(report)
+    except Exception as error:
+        _thread.stop()  # the next student gets a fresh warm process
+        return failure(key, f"{type(error).__name__}: {error}")
+    # The cause of attention may lie with this machine, as a missing package does.
+    return Result(packed, repeat=bool(report.attention) and not task.unreadable, fault=False)
+
+
+def _packed(report: Report) -> bytes:
+    """The report, in a form that is sure to open again."""
+    try:
+        packed = store.pack(report)
+        store.unpack(packed)
+    except Exception:  # a figure holds whatever was drawn, and the scores matter more
+        for part in report.parts:
+            part.figures = {}
+        packed = store.pack(report)
+        store.unpack(packed)
+    return packed

@@ -1,33 +1,109 @@
-"""The little that the sheet, the overview and the gradebook need to know of each student."""
+"""What the sheet, the overview, the gradebook and a student's page need to know of each student."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from grader.instructor.classroom.roster import Entry
-from grader.model.report import Report
 
 
 class Mark(NamedTuple):
+    """How an automatic part went, before any adjustment."""
+
     score: float
     status: str
     mistake: str | None
     answers: str
+    cause: str
+
+
+class PartScore(NamedTuple):
+    id: str
+    title: str
+    score: float | None  # None for a written part that is not marked yet
+    max_score: float
+    written: bool = False
+    adjusted: bool = False  # the instructor gave the score
+    comment: str = ""
+
+
+class Extra(NamedTuple):
+    """Points added to the total, such as a late penalty. With no points, only a comment."""
+
+    points: float
+    comment: str
+
+
+class Marking(NamedTuple):
+    """The official mark: the automatic scores with the instructor's decisions applied."""
+
+    course: str  # its name, not its path
+    fingerprint: str
+    parts: list[PartScore]  # the automatic ones, then the written ones
+    extras: list[Extra]
+    held: bool  # it needs attention
+
+    @property
+    def max_score(self) -> float:
+        return round(sum(part.max_score for part in self.parts), 2)
+
+    @property
+    def so_far(self) -> float:
+        points = [part.score or 0 for part in self.parts] + [extra.points for extra in self.extras]
+        return max(0, round(sum(points), 2))
+
+    @property
+    def unmarked(self) -> list[PartScore]:
+        """The written parts that the total still waits for."""
+        return [part for part in self.parts if part.score is None and part.max_score]
+
+    @property
+    def comments(self) -> list[str]:
+        """One sentence for each of the instructor's decisions."""
+        said = []
+        for part in self.parts:
+            if part.adjusted:
+                score = f"{part.score:g} / {part.max_score:g}"
+                said.append(f"{part.title}: {score}. {part.comment}".strip())
+            elif part.comment:
+                said.append(f"{part.title}: {part.comment}")
+        for extra in self.extras:
+            points = f"Total: {extra.points:+g}." if extra.points else ""
+            said.append(f"{points} {extra.comment}".strip())
+        return [sentence for sentence in said if sentence]
+
+    def in_words(self) -> list[str]:
+        """The score, where points were lost, and the instructor's comments."""
+        sentences = [f"Score: {self.so_far:g} / {self.max_score:g}."]
+        for part in self.parts:
+            if part.score is not None and part.score < part.max_score and not part.adjusted:
+                sentences.append(f"{part.title}: {part.score:g} / {part.max_score:g}.")
+        for comment in self.comments:
+            sentences.append(comment if comment.endswith((".", "!", "?")) else f"{comment}.")
+        sentences.append(f"Fingerprint: {self.fingerprint}.")
+        return sentences
 
 
 class Row(NamedTuple):
     entry: Entry
-    score: float | None  # None while it needs attention, so that it cannot pass for a grade
-    note: str
-    marks: list[Mark]  # for each part
+    marking: Marking
+    note: str  # for the instructor: why there is no score, or why it is zero
+    marks: list[Mark]  # for each automatic part
+    settled: bool = False  # it would need attention, but for an adjustment
 
+    @property
+    def status(self) -> Literal["graded", "attention", "unmarked"]:
+        if self.marking.held:
+            return "attention"
+        return "unmarked" if self.marking.unmarked else "graded"
 
-def row(entry: Entry, report: Report) -> Row:
-    marks = [Mark(part.score, part.status, part.mistake, part.answers) for part in report.parts]
-    if reasons := list(filter(None, [entry.doubt, *report.attention])):
-        so_far = [f"As it stands it scores {report.score:g}."] if report.score else []
-        return Row(entry, None, " ".join(reasons + so_far), marks)
-    return Row(entry, report.score, "" if report.score or report.passed else _why(report), marks)
+    @property
+    def score(self) -> float | None:
+        """None until it is final, so that it cannot pass for a grade."""
+        return self.marking.so_far if self.status == "graded" else None
 
+    @property
+    def late(self) -> bool:
+        return self.entry.late
 
-def _why(report: Report) -> str:
-    """The reason for a zero."""
-    return next((parts[0].hint or "" for parts in report.explained()), "Not started.")
+    @property
+    def late_by(self) -> str:
+        return self.entry.late_by

@@ -1,96 +1,264 @@
-"""Grades everyone whose work or exercise has changed, and records each result as it comes."""
+"""One run of `grade class`, from the submissions to the files that the instructor gets."""
 
 import contextlib
 import hashlib
-import shutil
-from collections.abc import Callable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import datetime
 from pathlib import Path
 
-import msgspec
-
 from grader import __version__
-from grader.errors import SubmissionError
-from grader.instructor.classroom import batch
-from grader.instructor.classroom.roster import Entry
+from grader.api import libraries_of
+from grader.authoring.key.find import key_for, with_solution
+from grader.course import Course
+from grader.errors import UsageError
+from grader.instructor import pool as pools
+from grader.instructor.classroom import (
+    adjustments,
+    batch,
+    changes,
+    feedback,
+    gradebook,
+    marking,
+    overview,
+    roster,
+    sheet,
+    source,
+)
+from grader.instructor.classroom import course as courses
+from grader.instructor.classroom.automatic import Grading
+from grader.instructor.classroom.gradebook.book import Book
+from grader.instructor.classroom.gradebook.fill import Entered, fill
+from grader.instructor.classroom.gradebook.moodle import Moodle, Status
+from grader.instructor.classroom.rows import Row
 from grader.instructor.classroom.store import Store
 from grader.model import plain
 from grader.model.key import Key
-from grader.submission import Files
 
-BATCH_SIZE = 10
-BATCH_BYTES = 8 * 2**20
-
-Work = list[tuple[str, str, batch.Task]]  # with the id and the digest of each
+# Given the number of students, it shows progress, and is told how many more are done.
+Progress = Callable[[int], contextlib.AbstractContextManager[Callable[[int], None]]]
 
 
-class Run:
-    def __init__(self, key: Key, store: Store, advance: Callable[[int], None]) -> None:
-        """`advance` is told how many more students are done."""
-        self.key, self.store, self._advance = key, store, advance
-        self._packed = plain.pack(key)
-        digest = hashlib.sha256(__version__.encode() + self._packed).hexdigest()
+@dataclass(kw_only=True)
+class Request:
+    """The command's arguments and options."""
+
+    exercise: str
+    source: Path
+    out: Path
+    gradebook: Path | None = None
+    column: str | None = None
+    replace_marks: bool = False
+    confirm: tuple[str, ...] = ()
+    change_course: bool = False
+    seed: int | None = None
+    jobs: int | None = None
+    scheduler: str | None = None
+    no_sandbox: bool = False
+
+
+@dataclass
+class Summary:
+    """What there is to tell the instructor."""
+
+    course: str
+    seed: int
+    rows: list[Row] = field(default_factory=list)
+    unchanged: int = 0
+    fault: bool = False  # of the grader or the exercise
+    left_out: list[str] = field(default_factory=list)  # of the gradebook, and why
+    remarks: list[str] = field(default_factory=list)
+    files: list[Path] = field(default_factory=list)
+
+
+def grade_class(here: Course, request: Request, progress: Progress) -> Summary:
+    """Grade, apply the instructor's decisions, and write the results."""
+    course = with_solution(here, request.exercise)
+    if not course:
+        raise UsageError("A class is graded on a fresh seed, which needs the course's solutions.")
+    inside, outside = request.source.resolve(), request.out.resolve()
+    if inside.is_relative_to(outside) or inside in outside.parent.parents:
+        raise UsageError("--out must neither hold the submissions nor lie inside one of them.")
+    book = gradebook.read(request.gradebook) if request.gradebook else None
+    settings = batch.Settings(
+        secrets=(here.root.resolve(), inside, outside),
+        libraries=tuple(libraries_of(course, request.exercise)),
+        must_confine=not request.no_sandbox,
+    )
+
+    opening = (
+        pools.cluster(request.scheduler) if request.scheduler else pools.processes(request.jobs)
+    )
+    with opening as pool:
+        warming = [pool.executor.submit(batch.prepare, settings) for _ in range(pool.width)]
+        items = source.items(request.source, filter(None, (request.out, request.gradebook)))
+        with Store(request.out) as store:
+            seed = store.seed_for(request.exercise, request.seed)
+            key = key_for(course, request.exercise, seed)
+            if not request.change_course:
+                courses.require_same(store, course, key)
+            run = _Run(request, course, key, store, roster.entries(items, key.functions), book)
+
+            for future in warming:
+                pool.result(future)
+            run.check_reference(settings, pool)
+            courses.record(store, course, key)
+            with progress(len(run.entries)) as advance:
+                work = run.grade(settings, pool, advance)
+            run.mark(work)
+            run.write(pool)
+            return run.summary
+
+
+class _Run:
+    def __init__(
+        self,
+        request: Request,
+        course: Course,
+        key: Key,
+        store: Store,
+        entries: list[roster.Entry],
+        book: Book | None,
+    ) -> None:
+        """It reads all that the instructor typed, so that a slip stops the run before it starts."""
+        self.request = request
+        self.course = course
+        self.key = key
+        self.store = store
+        self.entries = entries
+        self.book = book
+        self.summary = Summary(courses.place(course), key.seed)
+        digest = hashlib.sha256(__version__.encode() + plain.pack(key)).hexdigest()
         self.fingerprint = f"{key.exercise}-{digest[:12]}"
-        self.graded = self.faults = 0
 
-    def grade(self, entries: list[Entry], site: batch.Site, pool: Executor, jobs: int) -> None:
-        self.store.record(fingerprint=self.fingerprint)
-        (self.store.out / "feedback").mkdir(exist_ok=True)
-        running: dict[Future[list[batch.Result]], Work] = {}
+        self.absent = store.digests().keys() - {entry.id for entry in entries}
+        self.adjustments = adjustments.read(store.out, entries, key.parts, self.absent)
+        self.confirmed = adjustments.Students(entries).ids_of(request.confirm)
+        if book:
+            self._choose_column(book)
+        self._note_moodle_statuses()
 
-        def drain(limit: int) -> None:
-            while len(running) > limit:
-                for future in wait(running, return_when=FIRST_COMPLETED).done:
-                    self._record(running.pop(future), future.result())
+    def _choose_column(self, book: Book) -> None:
+        """A column that was named once is remembered."""
+        named = self.request.column
+        if not named and self.store.fact("column") in book.header:
+            named = self.store.fact("column")
+        book.choose_column(self.key.exercise, self.key.title, named)
+        self.store.set_fact("column", book.header[book.column])
 
-        for work in self._batches(entries, min(BATCH_SIZE, 1 + len(entries) // (8 * jobs))):
-            running[pool.submit(batch.grade, site, self._packed, [t for *_, t in work])] = work
-            drain(2 * jobs)  # only a few batches are ever in memory
-        drain(0)
+    def _note_moodle_statuses(self) -> None:
+        """They are remembered, so that a run without the worksheet still holds a draft."""
+        if isinstance(self.book, Moodle):
+            lines, _ = self.book.match(self.entries)
+            self.store.remember("status", self.book.statuses(lines))
+        statuses = self.store.records("status", Status)
+        for entry in self.entries:
+            status = statuses.get(entry.id, Status())
+            entry.late_by = status.late_by
+            if status.not_submitted:
+                entry.doubts.append(f"Its status in Moodle is {status.not_submitted!r}.")
 
-    def _batches(self, entries: list[Entry], size: int) -> Iterator[Work]:
-        done, weight = self.store.digests(), 0
-        work: Work = []
-        for entry in entries:
-            files: Files | str
-            try:
-                files = entry.read()
-            except SubmissionError as error:
-                files = str(error)
-            task = batch.Task(entry.student, files)
-            content = msgspec.msgpack.encode([self.fingerprint, task], order="sorted")
-            digest = hashlib.sha256(content).hexdigest()
-            if done.get(entry.id) == digest and all(map(Path.exists, self._paths(entry.id))):
-                self._advance(1)
-                continue
-            work.append((entry.id, digest, task))
-            if len(work) == size or (weight := weight + len(content)) > BATCH_BYTES:
-                yield work
-                work, weight = [], 0
-        if work:
-            yield work
+    def check_reference(self, settings: batch.Settings, pool: pools.Pool) -> None:
+        arguments = (settings, self.course, plain.pack(self.key))
+        if self.request.scheduler:  # the solution stays on this machine
+            batch.check_reference(settings._replace(must_confine=False), *arguments[1:])
+        else:
+            pool.result(pool.executor.submit(batch.check_reference, *arguments))
 
-    def _paths(self, id: str) -> tuple[Path, Path]:
-        return self.store.out / "feedback" / f"{id}.html", self.store.out / "submissions" / id
+    def grade(
+        self, settings: batch.Settings, pool: pools.Pool, advance: Callable[[int], None]
+    ) -> dict[str, str]:
+        """Returns a digest of each student's work."""
+        grading = Grading(self.key, self.fingerprint, self.store, advance)
+        grading.run(self.entries, settings, pool)
+        self.summary.unchanged = grading.unchanged
+        self.summary.fault = bool(grading.faults)
+        return grading.work
 
-    def _record(self, work: Work, results: list[batch.Result]) -> None:
-        rows = []
-        for (id, digest, task), result in zip(work, results, strict=True):
-            feedback, copy = self._paths(id)
-            self.store.write(f"feedback/{feedback.name}", result.feedback.encode())
-            _copy(task.files if isinstance(task.files, dict) else {}, copy)
-            rows.append((id, digest if result.settled else "", result.report))
-            self.faults += result.fault
-        self.store.save(rows)  # last, so that a kill before it only means grading these again
-        self.graded += len(rows)
-        self._advance(len(rows))
+    def mark(self, work: dict[str, str]) -> None:
+        marker = marking.Marker(courses.name(self.course), self.fingerprint, [])
+        self.recorded = self.store.records("mark", marking.Recorded)
+        now = datetime.now().strftime("%Y-%m-%d %H:%M:%S")
+        moved = 0
+        for entry in self.entries:
+            before = self.recorded.get(entry.id)
+            row, after = marker.mark(
+                entry,
+                self.store.report(entry.id),
+                work[entry.id],
+                {},
+                self.adjustments.get(entry.id, []),
+                None if entry.id in self.confirmed else before,
+            )
+            if before:
+                new_changes = marking.changes(before, after, now)
+                after.changes = before.changes + new_changes
+                moved += bool(new_changes)
+            self.recorded[entry.id] = after
+            self.summary.rows.append(row)
+        self.store.remember("mark", self.recorded)
+        if moved:
+            self.summary.remarks.append(f"Students whose mark moved: {moved}. See {changes.FILE}.")
 
+    def write(self, pool: pools.Pool) -> None:
+        rows, remarks = self.summary.rows, self.summary.remarks
+        adjustments.create(self.store.out, self.entries, [])
+        self._write("grades.csv", sheet.render(rows, self.key.seed))
+        history = {entry.id: self.recorded[entry.id].changes for entry in self.entries}
+        if any(history.values()):
+            students = {entry.id: entry.student for entry in self.entries}
+            self._write(changes.FILE, changes.render(history, students))
 
-def _copy(files: Files, folder: Path) -> None:
-    """Keep the code exactly as it was graded, so that its row can be reproduced."""
-    shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir(parents=True, exist_ok=True)
-    for name, data in files.items():
-        with contextlib.suppress(OSError):  # a name that this file system cannot hold
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_bytes(data)
+        failures = feedback.write_pages(rows, self.store, pool)
+        self.summary.files.append(self.store.out / "feedback")
+        if self.book:
+            self._write_gradebook(self.book)
+        else:
+            for name in ("gradebook.csv", feedback.ZIP_FILE):
+                if self.store.fact(name) and (self.store.out / name).exists():
+                    remarks.append(f"{name} is from an earlier run. --gradebook renews it.")
+        failures += self._write_page("overview.html", self._overview)
+
+        remarks += failures
+        self.summary.fault |= bool(failures)
+        for name, kept in self.store.set_aside:
+            remarks.append(
+                f"{name} had been edited. That version is now {kept}. "
+                f"Put marks and comments that should last in {adjustments.FILE}."
+            )
+        if self.absent:
+            remarks.append(
+                f"Graded earlier, but not in this source and not listed: {len(self.absent)}."
+            )
+
+    def _overview(self) -> str:
+        return overview.render(self.summary.rows, self.key, self.fingerprint, self.store.report)
+
+    def _write_page(self, name: str, render: Callable[[], str]) -> list[str]:
+        """A page about the whole class shows students' text. Returns why it failed, if it did."""
+        try:
+            page = render().encode()
+        except Exception as error:
+            (self.store.out / name).unlink(missing_ok=True)  # it would show old scores
+            return [f"{name} could not be made: {type(error).__name__}: {error}"]
+        self._write(name, page)
+        return []
+
+    def _write_gradebook(self, book: Book) -> None:
+        entered = self.store.records("entered", Entered)
+        filled = fill(book, self.summary.rows, entered, self.request.replace_marks)
+        self.store.remember("entered", entered)
+        self._write("gradebook.csv", book.table.encode())
+        if isinstance(book, Moodle):
+            pages = feedback.moodle_zip(filled.lines, self.store, self.key.exercise)
+            self._write(feedback.ZIP_FILE, pages)
+        self.summary.left_out = filled.left_out
+        column = book.header[book.column]
+        self.summary.remarks.append(
+            f"Scores in the gradebook's column {column!r}: {len(filled.lines)}."
+        )
+        self.summary.remarks += filled.remarks
+
+    def _write(self, name: str, data: bytes) -> None:
+        self.store.write(name, data)
+        self.summary.files.append(self.store.out / name)

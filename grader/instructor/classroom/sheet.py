@@ -1,42 +1,49 @@
-"""grades.csv."""
+"""grades.csv, and how any sheet is written."""
 
 import csv
 import io
 import re
+from collections.abc import Iterable, Sequence
 
 from grader.formats.display import harmless
 from grader.instructor.classroom.rows import Row
-from grader.model.key import Key
 
 
-def render(rows: list[Row], key: Key, fingerprint: str) -> bytes:
-    sheet = io.StringIO()
-    writer = csv.writer(sheet)
-    parts = [f"part:{part.id}" for part in key.parts]
-    first = ["student", "score", "max_score", "status", "late"]
-    writer.writerow([*first, *parts, "note", "id", "seed", "fingerprint"])
+def render(rows: list[Row], seed: int) -> bytes:
+    header = ["student", "score", "max_score", "status", "late"]
+    header += [f"part:{part.id}" for part in rows[0].marking.parts]
+    header += ["note", "id", "seed", "fingerprint", "course", "late_by", "adjustment", "comment"]
+
+    lines = [header]
     for row in rows:
-        graded = row.score is not None
-        writer.writerow(
-            [
-                _text(row.entry.student),
-                f"{row.score:g}" if graded else "",
-                f"{sum(part.points for part in key.parts):g}",
-                "graded" if graded else "attention",
-                "yes" if row.entry.late else "",
-                *(f"{mark.score:g}" if graded else "" for mark in row.marks),
-                _text(row.note),
-                _text(row.entry.id),
-                key.seed,
-                fingerprint,
-            ]
-        )
+        marking = row.marking
+        line = [text(row.entry.student), number(row.score), number(marking.max_score), row.status]
+        line.append("yes" if row.late else "")
+        for part in marking.parts:
+            line.append("" if marking.held else number(part.score))
+        line += [text(row.note), text(row.entry.id), str(seed), marking.fingerprint]
+        line += [text(marking.course), text(row.late_by)]
+        added = sum(extra.points for extra in marking.extras)
+        line.append(number(added) if marking.extras else "")
+        line.append(text(" | ".join(marking.comments)))
+        lines.append(line)
+    return encode(lines)
+
+
+def encode(lines: Iterable[Sequence[str]]) -> bytes:
+    sheet = io.StringIO()
+    csv.writer(sheet).writerows(lines)
     return sheet.getvalue().encode("utf-8-sig")  # Excel needs the mark to read UTF-8
 
 
-def _text(cell: str) -> str:
+def number(points: float | None) -> str:
+    return "" if points is None else f"{points:g}"
+
+
+def text(cell: str) -> str:
     """An apostrophe stops a spreadsheet from running the cell as a formula.
 
     Where semicolons or tabs separate cells, a formula could also start after one of those.
     """
-    return re.sub(r"(^|;)(?=[\s\"]*[=+@-])", r"\1'", re.sub(r"[\t\n]", " ", harmless(cell)))
+    one_line = harmless(re.sub(r"\r\n|[\t\n]", " ", cell))
+    return re.sub(r"(^|;)(?=[\s\"]*[=+@-])", r"\1'", one_line)

@@ -16,34 +16,53 @@ MAX_ZIP_ENTRIES = 500_000
 
 
 class Item(NamedTuple):
+    """A file or a folder."""
+
     name: str
     is_folder: bool
-    members: Callable[[], list[Member]]  # named from inside the folder
+    members: Callable[[], list[Member]]  # its files, named from inside the folder
+    children: Callable[[], list["Item"]]  # what lies at its own top
 
 
-def items(source: Path, ours: Iterable[Path]) -> list[Item]:
+def items(source: Path, ours: Iterable[Path] = ()) -> list[Item]:
     """`ours` are paths that may lie in the source and are nobody's submission."""
     if source.is_dir():
-        return _in_folder(source.resolve(), {path.resolve() for path in ours})
+        found = _in_folder(source.resolve(), {path.resolve() for path in ours})
+    else:
+        found = _grouped(_zip_members(source))
+
+    # Zipping a folder, or unzipping a download, often leaves one folder around everything.
+    while len(found) == 1 and found[0].is_folder and not lms.readings(found[0].name):
+        inside = found[0].children()
+        is_download = any(lms.readings(item.name) for item in inside)
+        if not is_download and (source.is_dir() or len(inside) < 2):
+            break
+        found = inside
+    if not found:
+        raise UsageError(f"{source} holds no submissions.")
+    return found
+
+
+def _zip_members(source: Path) -> list[Member]:
     try:
-        members = archive.members(source, str(source))
+        members = archive.members(source, str(source), exact_names=True)
     except SubmissionError as error:
         raise UsageError(f"{error} SOURCE is a folder of submissions, or a zip of them.") from None
     if len(members) > MAX_ZIP_ENTRIES:
         raise UsageError(f"{source} holds more than the limit of {MAX_ZIP_ENTRIES:,} files.")
-    return _in_zip(members)
+    return members
 
 
-def _in_folder(source: Path, ours: set[Path]) -> list[Item]:
-    paths = [p for p in sorted(source.iterdir()) if p not in ours and not _is_clutter(p.name)]
-    found = [
-        Item(unicodedata.normalize("NFC", printable(p.name)), p.is_dir(), partial(_on_disk, p))
-        for p in paths
-    ]
-    if _may_wrap(found) and not paths[0].is_symlink():  # as unzipping a download often leaves it
-        inside = _in_folder(paths[0], ours)
-        if any(lms.parse(item.name) for item in inside):
-            return inside
+def _in_folder(parent: Path, ours: set[Path]) -> list[Item]:
+    if parent.is_symlink() or not parent.is_dir():
+        return []
+    found = []
+    for path in sorted(parent.iterdir()):
+        if path in ours or _is_clutter(path.name):
+            continue
+        name = unicodedata.normalize("NFC", printable(path.name))
+        children = partial(_in_folder, path, ours)
+        found.append(Item(name, path.is_dir(), partial(_on_disk, path), children))
     return found
 
 
@@ -55,26 +74,24 @@ def _on_disk(path: Path) -> list[Member]:
     return [folder.member(path, path.parent)]
 
 
-def _in_zip(members: list[Member]) -> list[Item]:
+def _grouped(members: list[Member]) -> list[Item]:
+    """The files of a zip, by the first part of their paths."""
     groups: dict[tuple[str, bool], list[Member]] = defaultdict(list)
     for member in members:
         top, slash, rest = member.name.partition("/")
-        if not _is_clutter(top):
+        if member.name and not _is_clutter(top):
             groups[top or "/", bool(slash)].append(member._replace(name=rest if slash else top))
-    found = [Item(top, is_folder, inside.copy) for (top, is_folder), inside in groups.items()]
-    if _may_wrap(found):  # as zipping a folder leaves it
-        inside = _in_zip([member for member in found[0].members() if member.name])
-        if len(inside) > 1 or any(lms.parse(item.name) for item in inside):
-            return inside
+    found = []
+    for (name, is_folder), inside in groups.items():
+        children = partial(_grouped, inside if is_folder else [])
+        found.append(Item(name, is_folder, inside.copy, children))
     return found
-
-
-def _may_wrap(found: list[Item]) -> bool:
-    return len(found) == 1 and found[0].is_folder and not lms.parse(found[0].name)
 
 
 def _is_clutter(name: str) -> bool:
     """What a system or an editor leaves about. A student's name may start with a dot too."""
+    if name.startswith("._"):
+        return True
     if name.startswith("."):
-        return name.startswith("._") or not (name == ".." or lms.parse(name))
+        return name != ".." and not lms.readings(name)
     return is_ignored(name) and not is_code(name)
