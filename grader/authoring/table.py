@@ -31,7 +31,7 @@ def text_of(path: Path) -> str:
 
 
 def delimiter_of(line: str) -> str:
-    """What separates the cells of a line: a semicolon, a tab, a comma or, failing those, a space."""
+    """What separates the cells of a line: a semicolon, a tab, a comma, or else a space."""
     unquoted = re.sub(r'"[^"]*"', "", line)
     without_decimal_commas = re.sub(r"(?<=\d),(?=\d)", "", unquoted)
     commonest = max(";\t,", key=without_decimal_commas.count)

@@ -70,6 +70,8 @@ def test_everyone_has_a_score_or_a_reason(done):
 def test_the_summary(done):
     assert done.result.returncode == 1
     assert done.result.stdout.startswith(f"Graded 8 of 11 on seed {done.rows['twin']['seed']}.")
+    assert "Used ex2 of the bundled course." in done.result.stdout
+    assert "column 'ex2 (5)': 2." in done.result.stdout
     assert "Needs attention: 3" in done.result.stdout
     assert "textbo: There is no .py file" in done.result.stdout
     assert "Not in the gradebook: 6" in done.result.stdout
@@ -88,6 +90,8 @@ def test_each_student_has_their_own_feedback(done):
     assert set(pages) == {row["id"] for row in done.rows.values()}
     assert "85 / 100" in pages["leeann_2"]
     assert "leeann (2)" in pages["leeann_2"]
+    row = done.rows["twin"]
+    assert all(row["fingerprint"] in page and row["seed"] not in page for page in pages.values())
     assert not any("<img" in page for page in pages.values())
 
 

@@ -2,9 +2,12 @@
 
 import socket
 import sys
+import time
 
 import pytest
 
+from grader.errors import GradeError
+from grader.instructor import pool
 from support import ROOT, run, solution, write
 
 distributed = pytest.importorskip("distributed")
@@ -75,3 +78,18 @@ def test_a_cluster_without_workers_is_refused(tmp_path):
         result = run(*command, "--scheduler", dask.scheduler_address)
     assert result.returncode == 2
     assert "has no workers" in result.stderr
+
+
+@pytest.mark.slow
+def test_a_run_ends_when_every_worker_is_gone(monkeypatch):
+    monkeypatch.setattr(pool, "SECONDS_WITHOUT_WORKERS", 1)
+    with (
+        cluster(1) as dask,
+        pytest.raises(GradeError, match="has had no workers"),
+        pool.cluster(dask.scheduler_address) as workers,
+    ):
+        assert list(workers.run(sorted, [[1]])) == [(1, 1)]
+        dask.scale(0)
+        while dask.scheduler.workers:
+            time.sleep(0.05)
+        list(workers.run(sorted, [[2]]))

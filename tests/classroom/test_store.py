@@ -2,6 +2,7 @@
 
 import contextlib
 import sqlite3
+from pathlib import Path
 
 import pytest
 
@@ -17,7 +18,7 @@ REPORT = Report(exercise="ex2", title="", seed=7, score=85, max_score=100, parts
 def out(tmp_path):
     with Store(tmp_path) as store:
         store.seed_for("ex2", 7)
-        store.save([("ann", "digest", pack(REPORT))])
+        store.save("ann", "digest", pack(REPORT))
     (tmp_path / "feedback").mkdir()
     return tmp_path
 
@@ -49,9 +50,9 @@ def test_a_folder_of_other_work_is_refused(tmp_path):
 
 def test_a_newer_format_is_refused_and_left_alone(out):
     with contextlib.closing(sqlite3.connect(out / FILE)) as database:
-        database.execute("PRAGMA user_version = 2")
+        database.execute("PRAGMA user_version = 3")
     before = (out / FILE).read_bytes()
-    with pytest.raises(GradeError, match=r"has format 2.*Upgrade grade"), Store(out):
+    with pytest.raises(GradeError, match=r"has format 3.*Upgrade grade"), Store(out):
         pass
     assert (out / FILE).read_bytes() == before
 
@@ -72,3 +73,18 @@ def test_damage_is_named(out, damage):
     with pytest.raises(GradeError, match=r"results\.sqlite is damaged"), Store(out) as store:
         store.seed_for("ex2", None)
         store.report("ann")
+
+
+def test_a_sheet_that_is_open_in_excel_is_named_and_kept(out, monkeypatch):
+    def locked(*_):
+        raise PermissionError(13, "Access is denied")
+
+    with Store(out) as store:
+        store.write("grades.csv", b"old")
+        with monkeypatch.context() as patch:
+            patch.setattr(Path, "replace", locked)
+            store.write("grades.csv", b"old")
+            with pytest.raises(UsageError, match=r"grades\.csv cannot be replaced.*Excel"):
+                store.write("grades.csv", b"new")
+        store.write("grades.csv", b"new")
+        assert not store.set_aside

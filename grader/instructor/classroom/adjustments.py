@@ -1,4 +1,4 @@
-"""adjustments.csv: the instructor's own marks and comments. `grade` reads it and never changes it."""
+"""adjustments.csv: the instructor's own marks and comments. It is read, and never changed."""
 
 import re
 import unicodedata

@@ -1,4 +1,4 @@
-"""Applies the instructor's adjustments to a report, and notices when one no longer fits the work."""
+"""Applies the instructor's adjustments to a report, and notices when one is out of date."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Fills in a CSV from Canvas or Moodle. `book.py` has what the two share, and `fill.py` the rules."""
+"""Fills in a CSV from Canvas or Moodle. `book.py` has what the two share, `fill.py` the rules."""
 
 from pathlib import Path
 

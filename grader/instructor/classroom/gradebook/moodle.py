@@ -10,9 +10,7 @@ from grader.instructor.classroom import lms
 from grader.instructor.classroom.cells import Line, Table
 from grader.instructor.classroom.gradebook.book import Book, letters, words
 
-_NO = re.compile(
-    r"(?i)no|non|não|nein|nee|nej|nei|ne|nie|nem|nu|ei|hayır|không|нет|ні|否|いいえ|لا"
-)  # noqa: RUF001
+_NO = re.compile(r"(?i)no|non|não|nein|nee|nej|nei|ne|nie|nem|nu|ei|hay.r|không|нет|否|いいえ")
 _DRAFT = re.compile(r"(?i)draft|entwurf|brouillon|borrador|rascunho|bozza|черновик|草稿|下書き")
 _TIME_OF_DAY = re.compile(r"\d[:.]\d\d\b")
 
