@@ -182,20 +182,20 @@ def test_decisions_last_from_run_to_run(classroom):
     assert not (classroom.out / "changes.csv").exists()
 
     path.write_text(book.format("10.00", "8.50", ""))
-    classroom.adjust("ann,,-10,A day late", "bo,cost-reg,10,<b>Nearly</b>", "cy,,60,On paper")
+    classroom.adjust("ann,,-10,A day late", "bo,reg-cost,10,<b>Nearly</b>", "cy,,60,On paper")
     typed = (classroom.out / "adjustments.csv").read_bytes()
     assert classroom.scores(gradebook=path) == {"ann": 90, "bo": 95, "cy": 60}
     assert (classroom.out / "gradebook.csv").read_text() == book.format(9, 9.5, 6)
     ann, bo, _ = classroom.sheet("grades.csv")
     assert (ann["adjustment"], ann["comment"]) == ("-10", "Total: -10. A day late")
-    assert bo["part:cost-reg"] == "10"
+    assert bo["part:reg-cost"] == "10"
     assert "A day late" in classroom.page("ann") and "90 / 100" in classroom.page("ann")
     assert "&lt;b&gt;Nearly" in classroom.page("bo")
     moved = [list(change.values())[2:] for change in classroom.sheet("changes.csv")]
     assert moved == [
         ["ann", "total", "100", "90", "adjustment"],
         ["bo", "total", "85", "95", "adjustment"],
-        ["bo", "cost-reg", "0", "10", "adjustment"],
+        ["bo", "reg-cost", "0", "10", "adjustment"],
         ["cy", "total", "", "60", "adjustment"],
     ]
 

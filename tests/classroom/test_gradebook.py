@@ -103,7 +103,7 @@ def test_moodle(fill):
 def test_moodle_in_another_language(fill):
     book = 'ID,Name,Status,Bewertung,Bestwertung,Änderbar\nTeilnehmer/in7,Ann Lee,x,{},"10,00",Ja\n'
     scores = {"Ann Lee_7_assignsubmission_file": 85}
-    assert fill(book.format('"3,00"'), scores)[0] == book.format('"8,5"')
+    assert fill(book.format('"3,00"'), scores, replace=True)[0] == book.format('"8,5"')
 
 
 def test_a_folder_is_matched_by_login_or_name(fill):
