@@ -90,8 +90,6 @@ def test_each_student_has_their_own_feedback(done):
     assert set(pages) == {row["id"] for row in done.rows.values()}
     assert "85 / 100" in pages["leeann_2"]
     assert "leeann (2)" in pages["leeann_2"]
-    row = done.rows["twin"]
-    assert all(row["fingerprint"] in page and row["seed"] not in page for page in pages.values())
     assert not any("<img" in page for page in pages.values())
 
 

@@ -35,7 +35,7 @@ class Answers(NamedTuple):
 
 class _Document(NamedTuple):
     text: str
-    tagged: dict[str, str] = {}  # a notebook's cells, by tag
+    tagged: dict[str, str]  # a notebook's cells, by tag
 
 
 def find(
@@ -100,8 +100,8 @@ def _read(member: Member) -> _Document | None:
         parser = _HtmlText()
         parser.feed(text)
         parser.close()
-        return _Document(re.sub(r"\n\s*\n\s*", "\n\n", "".join(parser.pieces)))
-    return _Document(text)
+        return _Document(re.sub(r"\n\s*\n\s*", "\n\n", "".join(parser.pieces)), {})
+    return _Document(text, {})
 
 
 def _notebook(text: str) -> _Document:
