@@ -6,17 +6,19 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from grader.model.report import Report
 
+# For each format, its module in this package and the function that writes it.
 FORMATS = {
-    "text": "text.render",
-    "json": "data.json",
-    "markdown": "pages.markdown",
-    "html": "pages.html",
-    "junit": "junit.render",
-    "github": "github.render",
-    "gradescope": "data.gradescope",
+    "text": ("text", "render"),
+    "json": ("data", "json"),
+    "markdown": ("pages", "markdown"),
+    "html": ("pages", "html"),
+    "junit": ("junit", "render"),
+    "github": ("github", "render"),
+    "gradescope": ("data", "gradescope"),
 }
 
 
 def render(report: "Report", format: str) -> str:
-    module, function = FORMATS[format].split(".")
-    return str(getattr(importlib.import_module(f"grader.formats.{module}"), function)(report))
+    module_name, function_name = FORMATS[format]
+    module = importlib.import_module(f"grader.formats.{module_name}")
+    return str(getattr(module, function_name)(report))

@@ -3,14 +3,14 @@
 from pathlib import PurePosixPath
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from grader.formats import text
+from grader.formats import labels, text
 from grader.formats.display import harmless
 from grader.model.report import PartReport, Report
 
 
 def render(report: Report) -> str:
     root = Element("testsuites")
-    kinds = list(map(_kind, report.parts))
+    kinds = list(map(_element, report.parts))
     counts = {"failures": "failure", "errors": "error", "skipped": "skipped"}
     suite = SubElement(root, "testsuite", name=report.exercise, tests=str(len(kinds)))
     suite.attrib |= {name: str(kinds.count(kind)) for name, kind in counts.items()}
@@ -24,13 +24,14 @@ def render(report: Report) -> str:
             case.set("file", harmless(str(PurePosixPath(report.folder, part.place.file))))
         if kind:
             problem = SubElement(case, kind, message=harmless(part.hint or ""))
-            problem.text = f"{text.score(part)}\n{text.detail(part)}"
+            problem.text = f"{labels.score(part)}\n{text.detail(part, report.language)}"
     indent(root)
     document: bytes = tostring(root, "us-ascii", xml_declaration=True)
     return document.decode() + "\n"
 
 
-def _kind(part: PartReport) -> str:
+def _element(part: PartReport) -> str:
+    """The name of the element that says what went wrong; nothing for a pass."""
     if part.status == "passed":
         return ""
     if not part.max_score:

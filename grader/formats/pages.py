@@ -1,39 +1,38 @@
-"""HTML and Markdown, from Jinja templates. A student's text stays text in both."""
+"""HTML and Markdown, from the Jinja templates in `templates/`. A student's text stays text."""
 
-import re
+import base64
+import hashlib
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
-from markupsafe import Markup, escape
 
-from grader.formats import svg, text
+from grader.formats import code, labels, markup, svg
 from grader.formats.display import harmless
+from grader.formats.handback import Handback
 from grader.model.report import Report
 
 
-def _prose(words: str) -> Markup:
-    """HTML in which `backticks` mark code."""
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(harmless(words)))))
+def html(report: Report, handback: Handback | None = None) -> str:
+    """A page that stands alone: it has no script, and fetches nothing."""
+    return fill("report.html", report=report, handback=handback, in_notebook=False)
 
 
-def _markdown_prose(words: str) -> str:
-    """One line of Markdown in which nothing is markup but `code`."""
-    pieces = re.split(r"(?<!`)(`[^`]+`)(?!`)", " ".join(harmless(words).split()))
-    return "".join(
-        piece
-        if n % 2
-        else re.sub(r"[\\`*_{}\[\]<>#|~&!$@]|:(?=\S)|(?<=www)\.|^[-+=]", _inert, piece)
-        for n, piece in enumerate(pieces)
-    )
+def fragment(report: Report) -> str:
+    """The report for a notebook, whose page it shares."""
+    return fill("fragment.html", report=report, handback=None, in_notebook=True)
 
 
-def _inert(mark: re.Match[str]) -> str:
-    return "@&#8203;" if mark[0] == "@" else f"\\{mark[0]}"  # GitHub mentions ignore a backslash
+def markdown(report: Report) -> str:
+    return fill("report.md", report=report)
 
 
-def _fenced(code: str, language: str = "") -> str:
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
-    return f"{fence}{language}\n{harmless(code).rstrip()}\n{fence}"
+def fill(template: str, **context: Any) -> str:
+    return _environment.get_template(template).render(context)
+
+
+def _script_hash(script: str) -> str:
+    """How a page's security policy names the only script that may run."""
+    return f"sha256-{base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()}"
 
 
 _environment = Environment(
@@ -45,28 +44,15 @@ _environment = Environment(
     keep_trailing_newline=True,
     auto_reload=False,
 )
+_environment.globals |= {"label": labels.label, "code": code, "svg": svg}
 _environment.filters |= {
-    "prose": _prose,
-    "markdown": _markdown_prose,
-    "fenced": _fenced,
+    "prose": markup.html_prose,
+    "markdown": markup.markdown_prose,
+    "fenced": markup.markdown_block,
     "harmless": harmless,
-    "score": text.score,
-    "plot": svg.plot,
+    "number": "{:g}".format,
+    "score": labels.score,
+    "feedback": labels.feedback,
+    "place": labels.place,
+    "script_hash": _script_hash,
 }
-
-
-def fill(template: str, **context: Any) -> str:
-    return _environment.get_template(template).render(context)
-
-
-def html(report: Report, student: str = "") -> str:
-    return fill("report.html", report=report, student=student)
-
-
-def fragment(report: Report) -> str:
-    """For a notebook, whose page it shares."""
-    return fill("fragment.html", report=report, student="")
-
-
-def markdown(report: Report) -> str:
-    return fill("report.md", report=report)

@@ -20,6 +20,7 @@ class Series(Struct):
     joined: list[float] = []  # the colour of a line through the markers, if there is one
     bars: bool = False  # each two points are the opposite corners of a bar
     axis_labels: list[str] = []  # of x and y
+    left_out: int = 0  # how many more points were drawn than a report can hold
 
 
 class Listing(Struct):
@@ -63,14 +64,13 @@ class PartReport(Struct):
     cause: str = ""  # equal for students who made the same mistake, with the same facts
 
     @property
-    def feedback(self) -> str:
-        if self.mistake == "root-cause":
-            return "waits on another part"
-        return "Nice work!" if self.status == "passed" else self.status.replace("-", " ")
+    def is_waiting(self) -> bool:
+        """It calls a function that is wrong, so it may have no mistake of its own."""
+        return self.mistake == "root-cause"
 
 
 class Report(Struct, kw_only=True):
-    """The result of grading one submission. In a notebook, it displays itself."""
+    """The result of grading one submission."""
 
     format_version: int = 1
     exercise: str
@@ -96,24 +96,34 @@ class Report(Struct, kw_only=True):
 
     @property
     def checkpoints(self) -> list[Checkpoint]:
-        return [point for part in self.parts for point in part.checkpoints]
+        """Those of all the parts, with the wrong ones first."""
+        points = []
+        for part in self.parts:
+            points += part.checkpoints
+        return sorted(points, key=lambda point: point.passed)
 
     @property
     def advice(self) -> list[str]:
-        return list(dict.fromkeys(advice for part in self.parts for advice in part.advice))
+        """That of all the parts, with no repeats."""
+        advice = []
+        for part in self.parts:
+            advice += part.advice
+        return list(dict.fromkeys(advice))
 
     @property
     def remarks(self) -> list[str]:
-        """The notes, and the reasons for attention, that no hint repeats."""
+        """The reasons for attention, and the notes, that no hint repeats."""
         hints = " ".join(part.hint or "" for part in self.parts)
-        return [remark for remark in self.notes + self.attention if remark not in hints]
+        return [remark for remark in self.attention + self.notes if remark not in hints]
 
     @property
     def next_part(self) -> PartReport | None:
-        """The part to start on, unless an earlier one needs mending first."""
+        """The part to start on, unless an earlier one must be fixed first."""
         unfinished = [part for part in self.parts if part.status != "passed"]
-        first = min(unfinished, key=lambda part: not part.max_score, default=None)
-        return first if first and first.status == "not-started" else None
+        candidates = [part for part in unfinished if part.max_score] or unfinished
+        if candidates and candidates[0].status == "not-started":
+            return candidates[0]
+        return None
 
     def explained(self) -> list[list[PartReport]]:
         """The parts that went wrong, with those that share one hint together."""
@@ -122,13 +132,3 @@ class Report(Struct, kw_only=True):
             if part.status not in ("passed", "not-started"):
                 groups.setdefault(part.hint if part.mistake else part.id, []).append(part)
         return list(groups.values())
-
-    def __repr__(self) -> str:
-        from grader.formats import text
-
-        return text.render(self)
-
-    def _repr_html_(self) -> str:
-        from grader.formats import pages
-
-        return pages.fragment(self)

@@ -1,55 +1,66 @@
-"""Regrades on save. It polls, which works on every file system and for every way of saving."""
+"""Notices saves. It polls, which works on every file system and for every way of saving."""
 
-import contextlib
 import time
-from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from grader import submission
 from grader.errors import SubmissionError
-from grader.model.report import Report
+from grader.submission.files import is_ignored
 
 POLL_SECONDS = 0.005
+# An editor that truncates or renames a file leaves it empty or absent for a moment.
+REWRITE_SECONDS = 0.2
 
 
-def saves(path: Path) -> Iterator[None]:
-    """Yields at once, and then whenever the code has changed and holds still."""
-    seen = None
-    while True:
+class FileState(NamedTuple):
+    path: Path
+    size: int
+    modified: int
+    inode: int
+
+
+class Watcher:
+    """Watches the code in a folder; or one file or zip, with the code beside a file."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._seen: list[FileState] | None = None
+        self.pause = POLL_SECONDS  # how long to wait before asking again
+
+    def has_changed(self) -> bool:
+        """True the first time, and then whenever the code has changed and holds still."""
         start = time.perf_counter()
-        state = _state(path)
-        pause = max(POLL_SECONDS, 5 * (time.perf_counter() - start))  # go easy on a large folder
-        if state == seen:
-            time.sleep(pause)
-            continue
-        # An editor that truncates or renames leaves the file empty or absent for a moment.
-        time.sleep(POLL_SECONDS / 2 if state and all(size for _, size, _ in state) else 0.2)
-        if state == _state(path):
-            seen = state
-            yield
+        state = self._state()
+        self.pause = max(POLL_SECONDS, 5 * (time.perf_counter() - start))  # for a large folder
+        if state == self._seen:
+            return False
+        time.sleep(REWRITE_SECONDS if self._may_be_half_written(state) else POLL_SECONDS / 2)
+        if state != self._state():
+            return False
+        self._seen = state
+        return True
 
+    def _may_be_half_written(self, state: list[FileState]) -> bool:
+        changed = set(state) - set(self._seen or state)
+        return not state or any(file.size == 0 for file in changed)
 
-def _state(path: Path) -> list[tuple[Path, int, tuple[int, ...]]]:
-    with contextlib.suppress(OSError, SubmissionError):
-        files = submission.walk(path) if path.is_dir() else {path, *path.parent.glob("*.py")}
-        stats = [(file, file.stat()) for file in sorted(files) if submission.is_code(file.name)]
-        return [
-            (file, stat.st_size or file.name == "__init__.py", (stat.st_mtime_ns, stat.st_ino))
-            for file, stat in stats
-        ]
-    return []
+    def _state(self) -> list[FileState]:
+        state = []
+        try:
+            for file in sorted(self._files()):
+                stat = file.stat()
+                state.append(FileState(file, stat.st_size, stat.st_mtime_ns, stat.st_ino))
+        except (OSError, SubmissionError):
+            return []
+        return state
 
-
-def changes(before: Report, after: Report) -> list[str]:
-    """What is different from the last run."""
-    old = {part.id: part for part in before.parts}
-    lines = [
-        f"{part.title}: {was.status} -> {part.status}"
-        if was.status != part.status
-        else f"{part.title}: still {part.status}, with a different hint"
-        for part in after.parts
-        if (was := old.get(part.id)) and (was.status, was.hint) != (part.status, part.hint)
-    ]
-    if before.score != after.score:
-        lines.append(f"Score: {before.score:g} -> {after.score:g}")
-    return lines or ["No part changed."]
+    def _files(self) -> set[Path]:
+        if self._path.is_dir():
+            return {file for file in submission.walk(self._path) if submission.is_code(file.name)}
+        files = {self._path}
+        if submission.is_code(self._path.name):  # it may use the files beside it
+            for file in self._path.parent.iterdir():
+                if submission.is_code(file.name) and not is_ignored(file.name) and file.is_file():
+                    files.add(file)
+        return files

@@ -1,11 +1,14 @@
 """overview.html: how the class did, and which mistakes it made."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
-from statistics import mean, median
+import statistics
+import unicodedata
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from grader.formats import pages
+from grader.formats import catalogue, pages
+from grader.formats.labels import label
 from grader.instructor.classroom.rows import Row
 from grader.model.key import Key
 from grader.model.report import PartReport, Report
@@ -13,47 +16,149 @@ from grader.model.report import PartReport, Report
 BANDS = 10
 
 
-class Group(NamedTuple):
+class Student(NamedTuple):
+    """A row of the table of everyone."""
+
+    id: str
+    name: str
+    score: float | None
+    status: str  # shown where there is no score
+    tags: list[str]
+    statuses: list[str]  # of each part
+    mistakes: list[str]
+
+
+class Held(NamedTuple):
+    """A student who needs attention."""
+
+    student: Student
+    reasons: list[str]  # for the instructor
+    told: list[str]  # the hints about it, which speak to the student
+
+
+@dataclass
+class Group:
+    """The students who share a cause, or a wrong answer."""
+
     sample: PartReport  # the first student's
-    rows: list[Row]
+    titles: list[str] = field(default_factory=list)  # of every part that it costs
+    members: list[tuple[Student, str]] = field(default_factory=list)  # with their first such part
+
+    def add(self, student: Student, part: PartReport) -> None:
+        if part.title not in self.titles:
+            self.titles.append(part.title)
+        if not self.members or self.members[-1][0] is not student:
+            self.members.append((student, part.id))
 
 
-def render(rows: list[Row], key: Key, fingerprint: str, report: Callable[[str], Report]) -> str:
-    graded = [row for row in rows if row.score is not None]
-    scores = [row.score or 0 for row in graded]
-    full = sum(part.points for part in key.parts)
-    counts = Counter(int(BANDS * score / full) if full else BANDS for score in scores)
-    bands = [(f"{full:g}", counts[BANDS])] + [
-        (f"{full * n / BANDS:g} to under {full * (n + 1) / BANDS:g}", counts[n])
-        for n in reversed(range(BANDS))
-    ]
+def render(rows: list[Row], key: Key, fingerprint: str, report_of: Callable[[str], Report]) -> str:
+    """`report_of` gives the report for a student's id."""
+    students, graded, attention = [], [], []
+    by_cause: dict[tuple[str, str], Group] = {}
+    by_answer: dict[tuple[str, str], Group] = {}
+    for row in sorted(rows, key=lambda row: _without_accents(row.entry.student)):
+        report = report_of(row.entry.id)
+        student = _student(row, report)
+        students.append(student)
+        if row.score is None:
+            attention.append(_held(student, row.note, report))
+            continue
+        graded.append(student)
+        for part in report.parts:
+            if part.mistake and not part.is_waiting:
+                by_cause.setdefault((part.mistake, part.cause), Group(part)).add(student, part)
+            elif part.answers:
+                by_answer.setdefault((part.id, part.answers), Group(part)).add(student, part)
 
-    named: dict[tuple[int, str], list[Row]] = defaultdict(list)
-    alike: dict[tuple[int, str], list[Row]] = defaultdict(list)
-    for row in graded:
-        for n, mark in enumerate(row.marks):
-            if mark.mistake and mark.mistake != "root-cause":
-                named[n, mark.mistake].append(row)
-            elif mark.answers:
-                alike[n, mark.answers].append(row)
-
-    def commonest(groups: Iterable[tuple[tuple[int, str], list[Row]]]) -> list[Group]:
-        ranked = sorted(groups, key=lambda item: -len(item[1]))
-        return [Group(report(members[0].entry.id).parts[n], members) for (n, _), members in ranked]
-
+    scores = [student.score for student in students if student.score is not None]
+    full_marks = sum(part.points for part in key.parts)
     return pages.fill(
         "overview.html",
         key=key,
         fingerprint=fingerprint,
-        rows=rows,
-        graded=len(graded),
-        attention=[row for row in rows if row.score is None],
-        average=f"mean {mean(scores):.1f}, median {median(scores):g}" if scores else "",
-        bands=bands,
-        rates=[
-            (part.title, sum(row.marks[n].status == "passed" for row in graded))
-            for n, part in enumerate(key.parts)
-        ],
-        mistakes=commonest(named.items()),
-        unexplained=commonest(item for item in alike.items() if len(item[1]) > 1),
+        course="",
+        files=["grades.csv"],
+        students=students,
+        attention=attention,
+        figures=_figures(len(graded), len(students), scores, full_marks),
+        bands=_bands(scores, full_marks),
+        rates=_pass_rates(graded, key),
+        mistakes=_largest_first(by_cause, at_least=1),
+        unexplained=_largest_first(by_answer, at_least=2),
     )
+
+
+def _without_accents(name: str) -> str:
+    letters = unicodedata.normalize("NFKD", name.casefold())
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+def _student(row: Row, report: Report) -> Student:
+    mistakes = [part.mistake for part in report.parts if part.mistake and not part.is_waiting]
+    return Student(
+        id=row.entry.id,
+        name=row.entry.student,
+        score=row.score,
+        status=label("no-score"),
+        tags=[label("late")] if row.entry.late else [],
+        statuses=[part.status for part in report.parts],
+        mistakes=list(dict.fromkeys(mistakes)),
+    )
+
+
+def _held(student: Student, note: str, report: Report) -> Held:
+    """A hint such as "hand in that file too" is quoted, and the instructor gets other words."""
+    reasons, told = [], []
+    for part in report.parts:
+        if part.hint and part.hint in report.attention and part.hint not in told:
+            told.append(part.hint)
+            note = note.replace(part.hint, "")
+            if f"report-attention-{part.mistake}" in catalogue.entries():
+                reasons.append(label(f"attention-{part.mistake}"))
+    if note.strip():
+        reasons.append(note.strip())
+    return Held(student, list(dict.fromkeys(reasons)), told)
+
+
+def _figures(graded: int, total: int, scores: list[float], full_marks: float) -> dict[str, str]:
+    """The numbers at the top, by the ids of their labels."""
+    figures = {"graded": label("of", count=graded, total=total)}
+    if scores:
+        figures["mean"] = f"{statistics.mean(scores):.1f}"
+        figures["median"] = f"{statistics.median(scores):g}"
+        figures["full-marks"] = str(sum(score >= full_marks for score in scores))
+    return figures
+
+
+def _bands(scores: list[float], full_marks: float) -> list[tuple[str, int]]:
+    """How many scores are in each tenth of the range, from the top. Full marks stand apart."""
+    if not scores:
+        return []
+    counts: Counter[int] = Counter()
+    for score in scores:
+        band = int(round(BANDS * score / full_marks, 9)) if full_marks else BANDS
+        counts[min(max(band, 0), BANDS)] += 1
+    bands = [(f"{full_marks:g}", counts[BANDS])]
+    for n in reversed(range(BANDS)):
+        low, high = full_marks * n / BANDS, full_marks * (n + 1) / BANDS
+        bands.append((label("band", low=f"{low:g}", high=f"{high:g}"), counts[n]))
+    return bands
+
+
+def _pass_rates(graded: list[Student], key: Key) -> list[tuple[str, int]]:
+    rates = []
+    for n, part in enumerate(key.parts if graded else []):
+        passed = sum(student.statuses[n] == "passed" for student in graded)
+        rates.append((part.title, percent(passed, len(graded))))
+    return rates
+
+
+def percent(count: int, total: int) -> int:
+    """To the nearest whole number, but 0 is kept for nobody and 100 for everybody."""
+    nearest = int(100 * count / total + 0.5)
+    return nearest if count in (0, total) else min(max(nearest, 1), 99)
+
+
+def _largest_first(groups: dict[tuple[str, str], Group], at_least: int) -> list[Group]:
+    large = [group for group in groups.values() if len(group.members) >= at_least]
+    return sorted(large, key=lambda group: -len(group.members))

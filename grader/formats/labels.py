@@ -1,0 +1,25 @@
+"""The short words that every format shares. They are in `catalogues/en/report*.toml`."""
+
+from typing import Any
+
+from grader.formats import catalogue
+from grader.model.calls import Place
+from grader.model.report import PartReport, Report
+
+
+def label(id: str, /, **facts: Any) -> str:
+    """The catalogue's entry `report-ID`, with the facts filled in."""
+    return catalogue.say(f"report-{id}", **facts)
+
+
+def score(record: Report | PartReport) -> str:
+    return f"{record.score:g} / {record.max_score:g}"
+
+
+def feedback(part: PartReport) -> str:
+    """A part's result in a word or two."""
+    return label("waiting" if part.is_waiting else part.status)
+
+
+def place(where: Place) -> str:
+    return label("place", file=where.file, cell=where.cell, line=where.line)
