@@ -26,7 +26,9 @@ def grade(
 ) -> "Report":
     """Grade the file, notebook or folder at `path`; by default, your folder in `exercises/`."""
     with ExerciseGrader(courses.find(), exercise, path) as grader:
-        return grader.grade(seed, parts)
+        from grader.formats.displayed import DisplayedReport
+
+        return DisplayedReport.of(grader.grade(seed, parts))
 
 
 class ExerciseGrader:

@@ -2,12 +2,16 @@
 
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from grader.cli.output import FOLDER, SEED, echo, publish
+from grader.cli.output import FOLDER, SEED, echo, publish, save
 from grader.errors import UsageError, unknown
 from grader.formats.by_name import FORMATS
+
+if TYPE_CHECKING:
+    from grader.model.report import Report
 
 
 def _outputs(_: object, __: object, values: tuple[str, ...]) -> list[tuple[str, Path]]:
@@ -27,6 +31,7 @@ def _outputs(_: object, __: object, values: tuple[str, ...]) -> list[tuple[str, 
 @click.argument("path", required=False, type=click.Path(path_type=Path))
 @click.option("--part", "parts", metavar="ID", multiple=True, help="Grade only this part.")
 @click.option("--watch", is_flag=True, help="Grade again on every save.")
+@click.option("--advice", is_flag=True, help="Show advice that you have seen before too.")
 @click.option("--seed", type=SEED, metavar="N", help="Draw other inputs.")
 @click.option("--format", type=click.Choice(list(FORMATS)), default="text", help="What to print.")
 @click.option(
@@ -46,6 +51,7 @@ def exercise(
     path: Path | None,
     parts: tuple[str, ...],
     watch: bool,
+    advice: bool,
     seed: int | None,
     format: str,
     output: list[tuple[str, Path]],
@@ -59,23 +65,29 @@ def exercise(
     if name not in course.names:
         raise unknown("exercise or command", name, [*course.names, *commands])
     with ExerciseGrader(course, name, path) as grader:
-        if not watch:
-            report = grader.grade(seed, parts)
-            publish(report, format, output)
-            sys.exit(0 if report.reaches(min_score) else 1)
+        if watch:
+            from grader.cli import watching
 
-        from grader.student.watch import changes, saves
+            watching.watch(grader.path, lambda: grader.grade(seed, parts), format, output, advice)
+            sys.exit(0)
+        report = grader.grade(seed, parts)
+    if format == "text" and sys.stdout.isatty() and not advice:
+        save(report, output)
+        _print_with_new_advice(report, grader.path)
+    else:
+        publish(report, format, output)
+    sys.exit(0 if report.reaches(min_score) else 1)
 
-        previous = None
-        for _ in saves(grader.path):
-            report = grader.grade(seed, parts)
-            click.clear()
-            publish(report, format, output)
-            news = ["", "Since the last run:"] if previous else [""]
-            news += [f"  {line}" for line in changes(previous, report)] if previous else []
-            news.append(f"Watching {grader.path.name} for changes. Ctrl-C stops.")
-            click.echo("\n".join(news), err=format != "text")
-            previous = report
+
+def _print_with_new_advice(report: "Report", work: Path) -> None:
+    from grader.formats.labels import label
+    from grader.student import advice
+
+    report = advice.without_seen(report, work)
+    publish(report, "text", [])
+    if report.advice:
+        echo(click.style(f"\n{label('advice-once')}", dim=True))
+        advice.remember(report.advice, work)
 
 
 def overview() -> None:

@@ -1,4 +1,4 @@
-"""Bounds the size of a report, and so of every page, whatever a student drew, printed or returned."""
+"""Bounds the size of a report and its pages, whatever a student drew, printed or returned."""
 
 import math
 

@@ -37,7 +37,7 @@ def render(report: Report, colour: bool = False) -> str:
 def detail(part: PartReport, language: str = "python") -> str:
     """One part's feedback alone, for formats that have a field for each part."""
     if part.status != "passed":
-        return "\n".join(explanation(part, language))
+        return click.unstyle("\n".join(explanation(part, language)))
     lines = [labels.feedback(part)]
     for advice in part.advice:
         lines.append(f"{label('advice')}: {harmless(advice)}")

@@ -50,12 +50,13 @@ class ExerciseFile(pytest.File):
 
 class PartItem(pytest.Item):
     def runtest(self) -> None:
-        from grader.formats import text
+        from grader.formats import labels, text
 
         assert isinstance(self.parent, ExerciseFile)
         part = next(part for part in self.parent.report.parts if part.id == self.name)
         if part.status != "passed":
-            message = f"{part.title}: {part.feedback}\n{text.detail(part)}"
+            detail = text.detail(part, self.parent.report.language)
+            message = f"{part.title}: {labels.feedback(part)}\n{detail}"
             if not part.max_score:
                 pytest.xfail(message)  # optional, so it must not fail the run
             pytest.fail(message, pytrace=False)

@@ -52,7 +52,7 @@ def test_json_has_the_fixed_fields(wrong):
 def test_the_failing_case_can_be_pasted(wrong):
     text = run("ex2", wrong).stdout
     call = text.partition("Smallest failing case:\n")[2].partition("  yours:")[0]
-    *setup, last = call.replace("\n    ", "\n").strip().split("\n")
+    *setup, last = call.strip().split("\n")
     exec("\n".join([solution("ex2"), *setup]), namespace := {})
     expected = text.partition("expected: J = ")[2].split()[0]
     assert np.isclose(eval(last, namespace)[0], float(expected))

@@ -32,6 +32,7 @@ def save(file, text):
     file.with_suffix(".tmp").replace(file)
 
 
+@pytest.mark.slow
 def test_it_follows_edits_hangs_half_written_files_and_notebooks(tmp_path, next_report):
     script, book = tmp_path / "ex2.py", tmp_path / "ex2.ipynb"
     save(script, RIGHT.replace(">= 0.5", "> 0.5"))

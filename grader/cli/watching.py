@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from grader.cli import keyboard
-from grader.cli.output import echo, publish, save
+from grader.cli.output import clear, echo, publish, save
 from grader.formats import screen, text
 from grader.formats.display import harmless
 from grader.formats.labels import label
@@ -48,7 +48,7 @@ def _print_each(
         while not watcher.has_changed():
             time.sleep(watcher.pause)
         report = grade()
-        click.clear()
+        clear()
         publish(report, format, files)
         changes = screen.changes(previous, report) if previous else []
         click.echo("\n".join(["", *changes, _watching(work, "stop")]), err=format != "text")
@@ -94,6 +94,6 @@ class _Screen:
         else:
             footer = _watching(self._work, "keys-short")
             page, shown = screen.render(self._short, self._changes, footer, *self._size)
-        click.clear()
+        clear()
         echo(page, nl=False)
         advice.remember(shown, self._work)
