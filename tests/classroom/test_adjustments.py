@@ -41,6 +41,7 @@ def read(folder, content):
         "sep=;\nID ;Part;Points;Comment;;\n Ann ;part:cost;7,50;fair;;\nann;;\N{MINUS SIGN}10;;;",
         "Week 2, final\n\nid\tpart\tpoints\tcomment\nann\tThe Cost\t+7.5\tfair\nann\t\t- 10",
         'comment,points,by,part,id\nfair,"7,5",me,cost,ann\n,-10.00,me,,ann\n,,,cost,007',
+        "ann,cost,7.5,fair\n" + HEADER + "ann,,-10,",
         HEADER + "ann,cost,7.5,fair\n" + HEADER + "ann,,-10,",
     ],
 )

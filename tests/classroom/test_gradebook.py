@@ -75,6 +75,7 @@ def fill(opened):
     "saved",
     [
         str,
+        lambda text: text.replace("Points Possible", "Puntos posibles"),
         lambda text: text.replace(" ", "\xa0"),
         lambda text: "\ufeff" + text.replace("\n", "\r\n"),
         lambda text: text.replace("\n", "\r").rstrip(),

@@ -66,7 +66,8 @@ def read(
     reader = _Reader(path, table, Students(entries, absent), parts)
 
     problems = []
-    for line in table.lines:
+    # Above the header there are titles, or rows that sorting the sheet has moved there.
+    for line in [*filter(reader.names_a_student, table.lines_above), *table.lines]:
         try:
             reader.add(line)
         except _BadRowError as error:
@@ -140,6 +141,10 @@ class _Reader:
         self._students = students
         self._parts = parts
         self.found: dict[str, list[Adjustment]] = defaultdict(list)
+
+    def names_a_student(self, line: Line) -> bool:
+        id = line[self._titles.index("id")]
+        return bool(id and self._students.find(id))
 
     def add(self, line: Line) -> None:
         id, part, points, comment = (line[self._titles.index(column)] for column in COLUMNS)

@@ -59,6 +59,7 @@ class Table:
         used = [line for line in self._all if line.number >= header_number and any(line.values())]
         self.header = used[0].values() if used else []
         self.lines = used[1:]
+        self.lines_above = [line for line in self._all if line.number < header_number]
 
     def encode(self) -> bytes:
         lines = [self.delimiter.join(line.cells) + line.end for line in self._all]

@@ -44,8 +44,17 @@ class Canvas(Book):
         return [title for title in titles if title != "Section" and not _TOTAL.search(title)]
 
     def _maximums(self) -> set[str]:
-        lines = [line for line in self.table.lines if words(line[0]) == ("points", "possible")]
-        return {line[self.column] for line in lines}
+        """`Points Possible` may be translated. It is the row above the students with a number."""
+        maximums = set()
+        for line in self.table.lines:
+            if line[self.id_column]:
+                break
+            if re.search(r"\d", line[self.column]):
+                maximums.add(line[self.column])
+        for line in self.table.lines:  # also after the sheet was sorted
+            if words(line[0]) == ("points", "possible"):
+                maximums.add(line[self.column])
+        return maximums
 
     def _name_columns(self) -> range:
         if "Section" in self.header:
