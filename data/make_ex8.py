@@ -20,8 +20,9 @@ def servers(rng: np.random.Generator, healthy: int, distances: list[float]) -> n
 
 
 def ratings(rng: np.random.Generator, movies: int, users: int) -> np.ndarray:
-    """1 to 5 stars, from each movie's quality and two hidden tastes, or 0 for no rating."""
-    taste = rng.normal(0, 0.85, (movies, 2)) @ rng.normal(0, 0.85, (2, users))
+    """1 to 5 stars, or 0 for no rating. Each third of the movies is of one genre."""
+    genres = np.repeat(np.eye(3), movies // 3, axis=0) + rng.normal(0, 0.15, (movies, 3))
+    taste = genres @ rng.normal(0, 1.1, (3, users))
     stars = rng.normal(3.2, 0.4, (movies, 1)) + taste + rng.normal(0, 0.25, taste.shape)
     return np.asarray(stars.round().clip(1, 5) * (rng.random(taste.shape) < 0.55))
 

@@ -14,9 +14,9 @@ def sigmoid(z: float | np.ndarray) -> np.ndarray:
 
 
 def plotData(X: np.ndarray, y: np.ndarray) -> None:
-    """Draw every example as a point, so that the two classes look different.
+    """Optional. Draw every example as a point, so that the two classes look different.
 
-    X: shape (m, 2), with no column of ones. Column 0 goes across, column 1 up.
+    X: shape (m, 2), with no column of ones. Column 0 is the horizontal axis.
     y: shape (m,), each 0 or 1.
     """
     raise NotImplementedError  # Replace this line with your code.
@@ -67,4 +67,4 @@ def mapFeature(x1: np.ndarray, x2: np.ndarray, degree: int = 6) -> np.ndarray:
     return np.stack(columns, axis=-1)
 
 
-# Generated stub 94372b30. Once you edit this file, it is never overwritten.
+# Generated stub 4ce4c925. Once you edit this file, it is never overwritten.

@@ -25,7 +25,7 @@ def lrCostFunction(
 
 
 def oneVsAll(X: np.ndarray, y: np.ndarray, num_labels: int, lambda_: float) -> np.ndarray:
-    """Train one logistic regression for each class, to tell it from all the others.
+    """Train one logistic regression for each class, to separate it from all the others.
 
     X: shape (m, n), with no column of ones.
     y: shape (m,), each from 0 to num_labels - 1.
@@ -56,4 +56,4 @@ def predict(Theta1: np.ndarray, Theta2: np.ndarray, X: np.ndarray) -> np.ndarray
     raise NotImplementedError  # Replace this line with your code.
 
 
-# Generated stub acfc6960. Once you edit this file, it is never overwritten.
+# Generated stub 539fb3f2. Once you edit this file, it is never overwritten.

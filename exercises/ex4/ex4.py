@@ -17,7 +17,7 @@ def nnCostFunction(
 ) -> tuple[float, np.ndarray]:
     """The cost of a network with one hidden layer, and its gradient.
 
-    Write it in stages: each earns its own points. Until you have a gradient, return J alone.
+    Write it in the handout's four stages. Until you have a gradient, return J alone.
 
     nn_params: a vector that holds Theta1 row by row, and then Theta2. Do not change it.
         Theta1 is (hidden_layer_size, input_layer_size + 1).
@@ -41,7 +41,7 @@ def sigmoidGradient(z: np.ndarray) -> np.ndarray:
 
 
 def randInitializeWeights(L_in: int, L_out: int, epsilon_init: float = 0.12) -> np.ndarray:
-    """Random starting weights for a layer with L_in inputs and L_out units.
+    """Optional. Random starting weights for a layer with L_in inputs and L_out units.
 
     Returns W, of shape (L_out, L_in + 1). Each entry is drawn on its own, uniformly between
     -epsilon_init and epsilon_init.
@@ -66,4 +66,4 @@ def computeNumericalGradient(
     return np.array([(J(theta + step)[0] - J(theta - step)[0]) / (2 * e) for step in steps])
 
 
-# Generated stub 67ce242f. Once you edit this file, it is never overwritten.
+# Generated stub 2ac350df. Once you edit this file, it is never overwritten.

@@ -62,8 +62,8 @@ def trainLinearReg(
 ) -> np.ndarray:
     """Supplied. The theta, of shape (n,), that minimizes your cost function on X and y.
 
-    The cost is quadratic, so one step of Newton's method lands on its minimum, and maxiter is never
-    reached. If many thetas are equally good, this is the shortest. Normalize the features first if
+    The cost is quadratic, so one step of Newton's method finds its minimum, and maxiter is not
+    used. If many thetas are equally good, this is the shortest. Normalize the features first if
     their scales are far apart.
     """
     if len(y) == 0:
@@ -83,4 +83,4 @@ def featureNormalize(X: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]
     return (X - mu) / sigma, mu, sigma
 
 
-# Generated stub ad05f39c. Once you edit this file, it is never overwritten.
+# Generated stub 80746009. Once you edit this file, it is never overwritten.

@@ -9,7 +9,7 @@ import numpy as np
 
 
 def gaussianKernel(x1: np.ndarray, x2: np.ndarray, sigma: float) -> float:
-    """How alike two examples are, from 1 (the same) down to 0 (far apart).
+    """How similar two examples are, from 1 (the same) down to 0 (far apart).
 
     x1, x2: shape (n,).
     sigma: the width of the kernel, above 0.
@@ -23,7 +23,7 @@ def dataset3Params(
 ) -> tuple[float, float]:
     """Search for the C and sigma whose Gaussian SVM makes the fewest validation errors.
 
-    Each is one of 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30. Of equally good pairs, any will do.
+    Each is one of 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30. Of equally good pairs, any is right.
     X, y: the training set, of shapes (m, n) and (m,). Each label is 0 or 1.
     Xval, yval: the validation set, of shapes (mval, n) and (mval,).
     Returns C and sigma, two numbers.
@@ -32,7 +32,7 @@ def dataset3Params(
 
 
 def processEmail(email_contents: str, verbose: bool = True) -> list[int]:
-    """Where each word of an email stands in the vocabulary, counting from 0.
+    """The index in the vocabulary of each word of an email, counting from 0.
 
     email_contents: the text. The supplied emailWords and getVocabList give the two lists of words.
     verbose: you may print the cleaned words when it is true. Printing is not graded.
@@ -42,7 +42,7 @@ def processEmail(email_contents: str, verbose: bool = True) -> list[int]:
 
 
 def emailFeatures(word_indices: list[int]) -> np.ndarray:
-    """Which of the vocabulary's 1899 words an email holds.
+    """Which of the vocabulary's 1899 words occur in an email.
 
     word_indices: a list, as processEmail returns it.
     Returns x, of shape (1899,): 1 for each word that occurs, and 0 for the others.
@@ -62,7 +62,7 @@ def svmTrain(
     """Supplied. Train an SVM, and return the model for svmPredict.
 
     X: shape (m, n), with no column of ones. Y: shape (m,), each 0 or 1.
-    C: the price of an example on the wrong side of its margin.
+    C: the penalty for an example on the wrong side of its margin.
     kernelFunction: is called as kernelFunction(x1, x2, *args).
     tol, max_passes: when to stop; see solveDual.
     """
@@ -213,4 +213,4 @@ class PorterStemmer:
         return closed and self._syllables(word) == 1
 
 
-# Generated stub 43ba200d. Once you edit this file, it is never overwritten.
+# Generated stub 9342f775. Once you edit this file, it is never overwritten.

@@ -4,7 +4,7 @@ import numpy as np
 
 
 def findClosestCentroids(X: np.ndarray, centroids: np.ndarray) -> np.ndarray:
-    """For every example, the index of its nearest centroid. A tie may go either way.
+    """For every example, the index of its nearest centroid. In a tie, either is right.
 
     X: shape (m, n), one example to a row.
     centroids: shape (K, n), one centroid to a row.
@@ -65,4 +65,4 @@ def featureNormalize(X: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]
     return (X - mu) / sigma, mu, sigma
 
 
-# Generated stub 00f46de0. Once you edit this file, it is never overwritten.
+# Generated stub 733a9d79. Once you edit this file, it is never overwritten.

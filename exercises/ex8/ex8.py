@@ -17,7 +17,7 @@ def selectThreshold(yval: np.ndarray, pval: np.ndarray) -> tuple[float, float]:
 
     yval: shape (m,), 1 for an anomaly and 0 for a normal example.
     pval: shape (m,), the density of each example.
-    Returns bestEpsilon and bestF1, two numbers. Any threshold with that score will do.
+    Returns bestEpsilon and bestF1, two numbers. Any threshold with that score is right.
     """
     raise NotImplementedError  # Replace this line with your code.
 
@@ -66,4 +66,4 @@ def normalizeRatings(Y: np.ndarray, R: np.ndarray) -> tuple[np.ndarray, np.ndarr
     return (Y - Ymean[:, None]) * R, Ymean
 
 
-# Generated stub 8ca79f6d. Once you edit this file, it is never overwritten.
+# Generated stub 39f9769d. Once you edit this file, it is never overwritten.

@@ -50,10 +50,10 @@ def descents(rng: Generator, shapes: list[tuple[int, int]]) -> Iterator[Case]:
     rates = rng.choice(np.arange(2, 10), len(shapes), replace=False) / 100
     for shape, alpha, num_iters in zip(shapes, rates, (2, 3, 1, 7, 4, 12), strict=True):
         yield Case(*draw(rng, *shape), alpha, num_iters)
-    # Every step is taken, even from the minimum, or when the cost rises.
+    # Stopping early, at the minimum or when the cost rises, is sensible, but not what was asked.
     X, y = with_ones(np.array([-1.0, 0, 1, 2])), np.array([1.0, 0, 3, 2])
-    yield Case(X, y, np.array([1.2, 0.6]), 0.1, 5)
-    yield Case(X, y, np.array([0.5, 2.0]), 1.5, 5)
+    yield Case(X, y, np.array([1.2, 0.6]), 0.1, 5, advice="stops-early")
+    yield Case(X, y, np.array([0.5, 2.0]), 1.5, 5, advice="stops-early")
 
 
 def warm_up_cases(rng: Generator) -> Iterator[Case]:
@@ -61,7 +61,8 @@ def warm_up_cases(rng: Generator) -> Iterator[Case]:
 
 
 def cost_cases(rng: Generator) -> Iterator[Case]:
-    yield from (Case(*draw(rng, *shape)) for shape in [*LINES, (1, 2)])
+    yield from (Case(*draw(rng, *shape)) for shape in LINES)
+    yield Case(*draw(rng, 1, 2), advice="one-example")
     yield Case(*submitted(2), np.array([0.5, -0.5]))
     data = exercise.table("ex1data1.txt")
     X, y = with_ones(data[:, 0]), data[:, 1]
@@ -71,7 +72,7 @@ def cost_cases(rng: Generator) -> Iterator[Case]:
 
 def descent_cases(rng: Generator) -> Iterator[Case]:
     yield from descents(rng, LINES)
-    yield Case(*draw(rng, 1, 2), 0.1, 2)
+    yield Case(*draw(rng, 1, 2), 0.1, 2, advice="one-example")
     yield Case(*submitted(2), np.array([0.5, -0.5]), 0.01, 10)
 
 
@@ -84,13 +85,14 @@ def normalize_cases(rng: Generator) -> Iterator[Case]:
 
 
 def cost_multi_cases(rng: Generator) -> Iterator[Case]:
-    yield from (Case(*draw(rng, *shape)) for shape in [*PLANES, (1, 6)])
+    yield from (Case(*draw(rng, *shape)) for shape in PLANES)
+    yield Case(*draw(rng, 1, 6), advice="one-example")
     yield Case(*submitted(4), np.array([0.1, 0.2, 0.3, 0.4]))
 
 
 def descent_multi_cases(rng: Generator) -> Iterator[Case]:
     yield from descents(rng, PLANES)
-    yield Case(*draw(rng, 1, 6), 0.02, 2)
+    yield Case(*draw(rng, 1, 6), 0.02, 2, advice="one-example")
     yield Case(*submitted(4), np.array([-0.1, -0.2, -0.3, -0.4]), 0.01, 10)
 
 
@@ -122,7 +124,7 @@ descent_multi = exercise.part(
     ex1.gradientDescentMulti,
     descent_multi_cases,
 )
-# The course's own input has nearly dependent columns, on which sound methods share fewer digits.
+# The course's own input has nearly dependent columns, on which right methods share fewer digits.
 normal_eqn = exercise.part(
     "normal-eqn", "Normal Equations", 0, ex1.normalEqn, normal_cases, compare=Close(rtol=1e-4)
 )

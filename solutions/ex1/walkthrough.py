@@ -41,7 +41,7 @@ def trucks(walk: Walk, data: np.ndarray) -> None:
             walk.show(f"{people:,} people", theta @ [10_000, people], 0)
 
     with walk.step("The way down"):
-        walk.say("The cost is a long, narrow valley. A few steps reach its floor; the rest crawl.")
+        walk.say("The cost falls quickly in the first few steps, and very slowly after that.")
         path = [np.zeros(2)]
         for count in [1] * 5 + [95] + [100] * 14:
             path.append(f.gradientDescent(X, y, path[-1], 0.01, count)[0])

@@ -15,9 +15,9 @@ def sigmoid(z: float | np.ndarray) -> np.ndarray:
 
 
 def plotData(X: np.ndarray, y: np.ndarray) -> None:
-    """Draw every example as a point, so that the two classes look different.
+    """Optional. Draw every example as a point, so that the two classes look different.
 
-    X: shape (m, 2), with no column of ones. Column 0 goes across, column 1 up.
+    X: shape (m, 2), with no column of ones. Column 0 is the horizontal axis.
     y: shape (m,), each 0 or 1.
     """
     plt.plot(X[y == 1, 0], X[y == 1, 1], "k+")

@@ -1,6 +1,7 @@
 """The parts of ex2, and their cases."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 from numpy.random import Generator
@@ -17,6 +18,9 @@ exercise = Exercise(
 )
 
 Model = tuple[np.ndarray, np.ndarray, np.ndarray]  # theta, X, y
+
+# A guard against log(0) of up to 1e-6 is right, whether it is added or used to clip.
+GUARDS = (1e-6, float(np.finfo(np.float32).eps), 1e-7, 1e-8, 1e-9, 1e-10, 1e-11)
 
 
 def with_ones(features: np.ndarray) -> np.ndarray:
@@ -42,14 +46,16 @@ def draw(rng: Generator, m: int | np.integer, n: int) -> Model:
     return theta, X, rng.permutation(np.arange(m) % 2).astype(float)
 
 
-def models(rng: Generator) -> Iterator[Model]:
+def models(rng: Generator) -> Iterator[tuple[Model, str]]:
+    """Each comes with the id of its advice, if failing on it costs no points."""
     for m, n in ((3, 2), (4, 4), (2, 5), (rng.integers(5, 9), 3), (rng.integers(9, 30), 5)):
-        yield draw(rng, m, n)
+        yield draw(rng, m, n), ""
     for m, label in ((1, 1.0), (5, 1.0), (6, 0.0)):  # one row, and one class
         theta, X, _ = draw(rng, m, 4)
-        yield theta, X, np.full(m, label)
-    # Sure and wrong, at z = -15: a guard of 1e-12 in the logarithm passes, and 1e-11 does not.
-    yield np.array([-3.0, -4.0, 2.0, -1.0, 1.0]), np.array([[1.0, 2, -1, 3, 1]]), np.ones(1)
+        yield (theta, X, np.full(m, label)), "one-example" if m == 1 else ""
+    # A very wrong prediction, at z = -15, on which a guard against log(0) shows.
+    X = np.array([[1.0, 2, -1, 3, 1], [1, -1, 1, 2, -1], [1, 0.5, 2, -1, -1]])
+    yield (np.array([-3.0, -4.0, 2.0, -1.0, 1.0]), X, np.array([1.0, 0, 1])), ""
 
 
 def sigmoid_cases(rng: Generator) -> Iterator[Case]:
@@ -69,7 +75,8 @@ def plot_cases(rng: Generator) -> Iterator[Case]:
 
 
 def cost_cases(rng: Generator) -> Iterator[Case]:
-    yield from (Case(*model) for model in models(rng))
+    for model, advice in models(rng):
+        yield Case(*model, advice=advice)
     yield Case(*submitted())
     X, y = admissions()
     yield Case(np.zeros(3), X, y, checkpoint="at theta = 0", digits={"grad": 4})
@@ -92,8 +99,8 @@ def predict_cases(rng: Generator) -> Iterator[Case]:
 
 def regularized_cases(rng: Generator) -> Iterator[Case]:
     strengths = [*(rng.choice(np.arange(15, 95), 4, replace=False) / 10), 0.0, 3, 0.5, 10.0, 0.1]
-    for model, lambda_ in zip(models(rng), strengths, strict=True):
-        yield Case(*model, lambda_)
+    for (model, advice), lambda_ in zip(models(rng), strengths, strict=True):
+        yield Case(*model, lambda_, advice=advice)
     yield Case(*submitted(), 0.1)
     data = exercise.table("ex2data2.txt")
     X, y = ex2.mapFeature(data[:, 0], data[:, 1]), data[:, 2]
@@ -127,3 +134,18 @@ reg_gradient = exercise.part(
     regularized_cases,
     output="grad",
 )
+
+
+def guarded_cost(
+    theta: np.ndarray, X: np.ndarray, y: np.ndarray, eps: float, clip: bool, lambda_: float = 0
+) -> float:
+    """The cost, with `eps` added inside each logarithm, or with h clipped by it."""
+    chance = ex2.sigmoid(np.where(y == 1, 1, -1) * (X @ theta))  # of the right label
+    guarded = chance.clip(eps, 1 - eps) if clip else chance + eps
+    return float(np.sum(-np.log(guarded)) + lambda_ / 2 * np.sum(theta[1:] ** 2)) / len(y)
+
+
+for guard in GUARDS:
+    for clipped in (False, True):
+        cost.also_right(partial(guarded_cost, eps=guard, clip=clipped))
+        reg_cost.also_right(partial(guarded_cost, eps=guard, clip=clipped))

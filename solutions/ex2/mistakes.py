@@ -8,7 +8,7 @@ import numpy as np
 
 from . import ex2
 from .ex2 import sigmoid as g
-from .exercise import cost, gradient, plot, predict, reg_cost, reg_gradient, sigmoid
+from .exercise import cost, gradient, guarded_cost, plot, predict, reg_cost, reg_gradient, sigmoid
 
 sigmoid.mistake("exponent-sign", lambda z: 1 / (1 + np.exp(z)))
 sigmoid.mistake("missing-brackets", lambda z: 1 / 1 + np.exp(-z))
@@ -81,13 +81,9 @@ for J in (cost, reg_cost.term("data term", data_cost)):
     )
     J.mistake(
         "large-guard",
-        lambda theta, X, y, eps: loss(g(X @ theta), y, lambda p: np.log(p + eps)),
-        eps=[10.0**-k for k in range(2, 11)],
-    )
-    J.mistake(
-        "large-guard",
-        lambda theta, X, y, eps: loss(g(X @ theta).clip(eps, 1 - eps), y),
-        eps=[10.0**-k for k in range(2, 7)],
+        lambda theta, X, y, eps, clip: guarded_cost(theta, X, y, eps, clip),
+        eps=[1e-2, 1e-3, 1e-4, 1e-5],
+        clip=[False, True],
     )
 cost.mistake("sigmoid-forgotten", lambda theta, X, y: loss(X @ theta, y))
 

@@ -12,6 +12,8 @@ from .ex2 import mapFeature
 
 EXAMS = ("Exam 1 score", "Exam 2 score"), ("Not admitted", "Admitted")
 CHIPS = ("Microchip test 1", "Microchip test 2"), ("Rejected", "Accepted")
+# With no penalty at all the cost has no minimum, and rounding would decide where a fit stops.
+LAMBDAS = (0.0001, 1, 10, 100)
 Names = tuple[tuple[str, str], tuple[str, str]]
 
 
@@ -70,8 +72,8 @@ def microchips(walk: Walk, data: np.ndarray) -> None:
             walk.show("cost", J, digits)
             walk.show("gradient", grad[:5], 4)
 
-    with walk.step("Fit with lambda = 0, 1, 10 and 100"):
-        thetas = {lambda_: fit(f.costFunctionReg, X, y, lambda_).x for lambda_ in (0, 1, 10, 100)}
+    with walk.step("Fit with lambda = 0.0001, 1, 10 and 100"):
+        thetas = {lambda_: fit(f.costFunctionReg, X, y, lambda_).x for lambda_ in LAMBDAS}
         panels = walk.figure("curved-boundaries", (14, 4.3)).subplots(1, 4)
         remarks = ("overfits", "fits well", "starts to underfit", "underfits")
         for axes, (lambda_, theta), remark in zip(panels, thetas.items(), remarks, strict=True):
@@ -82,11 +84,10 @@ def microchips(walk: Walk, data: np.ndarray) -> None:
     with walk.step("Training accuracy for each lambda"):
         for lambda_, theta in thetas.items():
             accuracy = 100 * np.mean(f.predict(theta, X) == y)
-            # With no penalty the cost has no clear minimum, so rounding decides where a fit stops.
-            walk.show(f"lambda = {lambda_}", accuracy, 1, "%", tolerance=0 if lambda_ else 8)
+            walk.show(f"lambda = {lambda_}", accuracy, 1, "%")
 
     with walk.step("The surface behind the curved boundary"):
-        walk.say("z is a hill over the two tests' plane, and the boundary is its shoreline.")
+        walk.say("z is a surface over the two tests. The boundary is where its height is 0.")
         z = mapFeature(x1, x2) @ thetas[1]
         hill: Any = walk.figure("surface", (7.5, 6)).add_subplot(
             projection="3d", computed_zorder=False

@@ -29,7 +29,7 @@ def lrCostFunction(
 
 
 def oneVsAll(X: np.ndarray, y: np.ndarray, num_labels: int, lambda_: float) -> np.ndarray:
-    """Train one logistic regression for each class, to tell it from all the others.
+    """Train one logistic regression for each class, to separate it from all the others.
 
     X: shape (m, n), with no column of ones.
     y: shape (m,), each from 0 to num_labels - 1.

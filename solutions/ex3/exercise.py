@@ -1,6 +1,7 @@
 """The parts of ex3, and their cases."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 from numpy.random import Generator
@@ -17,6 +18,9 @@ exercise = Exercise(
     supplied_as="utils",
     time_limit=5,  # hand-written gradient descent needs thousands of steps for each class
 )
+
+# A guard against log(0) of up to 1e-6 is right, whether it is added or used to clip.
+GUARDS = (1e-6, float(np.finfo(np.float32).eps), 1e-7, 1e-8, 1e-9, 1e-10, 1e-11)
 
 # What the original course graded parts 2 to 4 on: four clusters, and weights that are waves.
 POINTS = np.column_stack(
@@ -43,9 +47,11 @@ def cost_cases(rng: Generator) -> Iterator[Case]:
     strengths = [*(rng.choice(np.arange(15, 95), 4, replace=False) / 10), 0.0, 3, 0.5, 10.0]
     for y, n, lambda_ in zip(labels, columns, strengths, strict=True):
         theta = rng.choice([-1, 1], n) * rng.choice(np.arange(3, 12), n, replace=False) / 10
-        yield Case(theta, with_ones(short(rng, len(y), n - 1)), y.astype(float), lambda_)
-    # Sure and wrong, at z = -15: a guard of 1e-12 in the logarithm passes, and 1e-11 does not.
-    yield Case(np.array([-3.0, -4, 2, -1, 1]), np.array([[1.0, 2, -1, 3, 1]]), np.ones(1), 0.1)
+        X = with_ones(short(rng, len(y), n - 1))
+        yield Case(theta, X, y.astype(float), lambda_, advice="one-example" if len(y) == 1 else "")
+    # A very wrong prediction, at z = -15, on which a guard against log(0) shows.
+    X = np.array([[1.0, 2, -1, 3, 1], [1, -1, 1, 2, -1], [1, 0.5, 2, -1, -1]])
+    yield Case(np.array([-3.0, -4, 2, -1, 1]), X, np.array([1.0, 0, 1]), 0.1)
 
     i = np.arange(1, 21)  # the original course's input, and then its checkpoint
     X = with_ones(np.column_stack([np.e * np.sin(i), np.sqrt(np.e) * np.cos(i)]))
@@ -55,7 +61,7 @@ def cost_cases(rng: Generator) -> Iterator[Case]:
 
 
 def training_cases(rng: Generator) -> Iterator[Case]:
-    """Each has one sharp minimum, which any sound optimizer reaches within 50 iterations.
+    """Each has one sharp minimum, which any good optimizer reaches within 50 iterations.
 
     That takes every class to be present, and either a penalty or classes that overlap.
     """
@@ -136,3 +142,18 @@ classify = exercise.part(
 feed_forward = exercise.part(
     "network", "Neural Network Prediction", 30, ex3.predict, network_cases, compare=Exact()
 )
+
+
+def with_guard(
+    theta: np.ndarray, X: np.ndarray, y: np.ndarray, lambda_: float, eps: float, clip: bool
+) -> tuple[float, np.ndarray]:
+    """lrCostFunction, with `eps` added inside each logarithm, or with h clipped by it."""
+    J, grad = ex3.lrCostFunction(theta, X, y, lambda_)
+    chance = sigmoid(np.where(y == 1, 1, -1) * (X @ theta))  # of the right label
+    guarded = chance.clip(eps, 1 - eps) if clip else chance + eps
+    return J - np.mean(np.log(guarded / chance)), grad
+
+
+for guard in GUARDS:
+    for clipped in (False, True):
+        cost.also_right(partial(with_guard, eps=guard, clip=clipped))

@@ -8,7 +8,7 @@ from scipy.optimize import minimize
 
 from .ex3 import lrCostFunction, with_ones
 from .ex3 import sigmoid as g
-from .exercise import classify, cost, feed_forward, train
+from .exercise import classify, cost, feed_forward, train, with_guard
 
 Function = Callable[..., Any]
 
@@ -34,16 +34,6 @@ def regularized(
     )
 
 
-def guarded(
-    theta: np.ndarray, X: np.ndarray, y: np.ndarray, lambda_: float, eps: float, clipped: bool
-) -> Any:
-    def log(p: np.ndarray) -> Any:
-        return np.log(p.clip(eps, 1 - eps) if clipped else p + eps)
-
-    wrong = regularized(data=lambda h, y: np.mean(-y * log(h) - (1 - y) * log(1 - h)))
-    return wrong(theta, X, y, lambda_, len(y))
-
-
 # Those that spoil one value come first, so that they are named when the other is wrong otherwise.
 cost.mistake("intercept-in-cost", regularized(squares=lambda t, m: sum(t**2)))
 cost.mistake("cost-unpenalized", regularized(squares=lambda t, m: 0))
@@ -56,8 +46,7 @@ cost.mistake("cost-sign", regularized(data=lambda h, y: -loss(h, y)))
 cost.mistake("cost-not-averaged", regularized(data=lambda h, y: len(y) * loss(h, y)))
 cost.mistake("cost-halved", regularized(data=lambda h, y: loss(h, y) / 2))
 cost.mistake("labels-swapped", regularized(data=lambda h, y: loss(h, 1 - y)))
-cost.mistake("large-guard", guarded, eps=[10.0**-k for k in range(2, 12)], clipped=[False])
-cost.mistake("large-guard", guarded, eps=[10.0**-k for k in range(2, 7)], clipped=[True])
+cost.mistake("large-guard", with_guard, eps=[1e-2, 1e-3, 1e-4, 1e-5], clip=[False, True])
 cost.mistake("intercept-in-gradient", regularized(weights=lambda t, m: t))
 cost.mistake("gradient-unpenalized", regularized(weights=lambda t, m: 0))
 cost.mistake("octave-numbering", regularized(weights=lambda t, m: spare(t, 2)))

@@ -36,7 +36,9 @@ def walkthrough(walk: Walk) -> None:
             image = axes.imshow(weights, "RdBu_r", vmin=-limit, vmax=limit)
             axes.set(title=f"Is it {digit}?", xticks=[], yticks=[])
         figure.colorbar(image, ax=panels, label="Weight of the pixel")
-        figure.suptitle("Ink on a red pixel speaks for the digit, and on a blue one against it")
+        figure.suptitle(
+            "Ink on a red pixel makes the digit more likely, and on a blue one less likely"
+        )
 
     with walk.step("Training accuracy of one-vs-all"):
         walk.say("An optimizer that is stopped early may score a few points less.")

@@ -5,6 +5,7 @@ see only lambda = 0, so every stage of the work earns its points before the next
 """
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 from numpy.random import Generator
@@ -21,6 +22,9 @@ exercise = Exercise(
 )
 
 Network = tuple[np.ndarray, int, int, int, np.ndarray, np.ndarray]  # all arguments but lambda_
+
+# A guard against log(0) of up to 1e-6 is right, whether it is added or used to clip.
+GUARDS = (1e-6, float(np.finfo(np.float32).eps), 1e-7, 1e-8, 1e-9, 1e-10, 1e-11)
 
 
 def submitted() -> Network:
@@ -41,23 +45,27 @@ def draw(rng: Generator, m: int, inputs: int, hidden: int, labels: int) -> Netwo
 
 
 def networks(rng: Generator) -> Iterator[Network]:
-    """As in the course, there are always at least three labels."""
+    """As in the course, there are always at least three labels, and each of them occurs."""
     yield draw(rng, 3, 1, 2, 3)
     yield draw(rng, 4, 3, 3, 4)  # square, so that a transpose in the wrong place raises no error
     yield draw(rng, 5, 4, 1, 3)
     yield draw(rng, 7, 2, 5, 4)
     yield draw(rng, int(rng.integers(8, 11)), 5, 2, 6)
     yield draw(rng, int(rng.integers(13, 20)), 3, 4, 11)
-    yield *draw(rng, 6, 2, 3, 3)[:5], np.zeros(6, int)  # one class
-    # One row, sure and wrong at z = -15: a guard of 1e-12 in the logarithm passes, and 1e-11 fails.
+    yield draw(rng, 6, 2, 3, 3)
+    # A very wrong prediction, at z = -15, on which a guard against log(0) shows.
     Theta1 = [[1.0, -1, 2], [-1, 0.5, 1], [0.5, 1, -0.5]]
     Theta2 = [[-15.0, 1, -1, 0.5], [-1, 0.5, 1, -2], [1, -2, -1, 0.5]]
-    yield np.append(Theta1, Theta2), 2, 3, 3, np.array([[0.5, -1]]), np.zeros(1, int)
+    X = np.array([[0.5, -1], [1, 0.5], [-1, 1], [-0.5, -1.5]])
+    yield np.append(Theta1, Theta2), 2, 3, 3, X, np.array([0, 2, 1, 2])
 
 
 def plain_cases(rng: Generator) -> Iterator[Case]:
-    yield from (Case(*network, 0.0) for network in networks(rng))
-    yield Case(*submitted(), 0.0, checkpoint="on the course's test network", digits=4)
+    for network in networks(rng):
+        yield Case(*network, 0.0)
+    yield Case(*submitted(), 0.0, checkpoint="on the handout's test network", digits=4)
+    *network_and_X, y = draw(rng, 6, 2, 4, 3)
+    yield Case(*network_and_X, y % 2, 0.0, advice="labels-counted")  # label 2 does not occur
 
 
 def regularized_cases(rng: Generator) -> Iterator[Case]:
@@ -110,3 +118,30 @@ gradient = exercise.part(
 reg_gradient = exercise.part(
     "reg-gradient", "Regularized Gradient", 10, ex4.nnCostFunction, regularized_cases, output="grad"
 )
+
+
+def guarded_cost(
+    nn_params: np.ndarray,
+    hidden_layer_size: int,
+    num_labels: int,
+    X: np.ndarray,
+    y: np.ndarray,
+    eps: float,
+    clip: bool,
+    lambda_: float = 0,
+) -> float:
+    """The cost, with `eps` added inside each logarithm, or with h clipped by it."""
+    first, second = np.split(nn_params, [hidden_layer_size * (X.shape[1] + 1)])
+    h, penalty = X, 0.0
+    for Theta in (first.reshape(hidden_layer_size, -1), second.reshape(num_labels, -1)):
+        h = ex4.sigmoid(Theta[:, 0] + h @ Theta[:, 1:].T)
+        penalty += lambda_ / 2 * np.sum(Theta[:, 1:] ** 2)
+    chance = np.where(np.eye(num_labels)[y], h, 1 - h)  # that each output is right
+    guarded = chance.clip(eps, 1 - eps) if clip else chance + eps
+    return float(np.sum(-np.log(guarded)) + penalty) / len(y)
+
+
+for guard in GUARDS:
+    for clipped in (False, True):
+        cost.also_right(partial(guarded_cost, eps=guard, clip=clipped))
+        reg_cost.also_right(partial(guarded_cost, eps=guard, clip=clipped))

@@ -2,14 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from typing import Any, Literal
 
 import numpy as np
 
 from .ex4 import sigmoid as g
 from .ex4 import sigmoidGradient as dg
-from .exercise import cost, gradient, initialize, reg_cost, reg_gradient, slope
+from .exercise import cost, gradient, guarded_cost, initialize, reg_cost, reg_gradient, slope
 
 Step = Callable[[Any], Any]
 Order = Literal["C", "F"]
@@ -89,8 +88,8 @@ class Pass:
         self.delta3 = self.h - self.Y
         self.back = self.delta3 @ self.Theta2[:, 1:]
 
-    def loss(self, guard: float = 0) -> Any:
-        yes, no = np.log(self.h + guard), np.log(1 - self.h + guard)
+    def loss(self) -> Any:
+        yes, no = np.log(self.h), np.log(1 - self.h)
         return np.sum(-self.Y * yes - (1 - self.Y) * no) / self.m
 
     def unroll(self, first: Any, second: Any) -> np.ndarray:
@@ -141,7 +140,6 @@ FORWARD: list[tuple[str, dict[str, Any]]] = [
     ("labels-from-one", {"labels": lambda Y: np.roll(Y, -1, axis=1)}),
     ("labels-from-one", {"labels": lambda Y: np.roll(bias(Y[:, 1:], 0), -1, axis=1)}),
     ("labels-not-encoded", {"labels": lambda Y: Y.argmax(axis=1, keepdims=True)}),
-    ("labels-counted", {"labels": lambda Y: Y[:, Y.any(axis=0)]}),
 ]
 
 for part in (cost, reg_cost):
@@ -162,8 +160,14 @@ for J in (cost, reg_cost.term("data term", of(Pass.loss))):
         "all-pairs",
         of(lambda p: -np.sum(p.Y @ np.log(p.h).T + (1 - p.Y) @ np.log(1 - p.h).T) / p.m),
     )
-    for eps in (1e-5, 1e-6, 1e-7, 1e-8, 1e-9, 1e-10):
-        J.mistake("large-guard", of(partial(Pass.loss, guard=eps)), eps=[eps])
+    J.mistake(
+        "large-guard",
+        lambda nn_params, hidden_layer_size, num_labels, X, y, eps, clip: guarded_cost(
+            nn_params, hidden_layer_size, num_labels, X, y, eps, clip
+        ),
+        eps=[1e-2, 1e-3, 1e-4, 1e-5],
+        clip=[False, True],
+    )
 
 
 def hidden_error(delta2: Callable[[Pass], Any], rest: Callable[[Pass], Any]) -> Callable[..., Any]:

@@ -11,7 +11,7 @@ from grader import Walk
 
 from .ex4 import computeNumericalGradient, sigmoid
 
-INPUTS, HIDDEN, LABELS = 2, 12, 3
+INPUTS, HIDDEN, LABELS = 2, 25, 3
 SPLIT = HIDDEN * (INPUTS + 1)  # where Theta2 starts
 COLOURS, MARKERS = ("tab:blue", "tab:orange", "tab:green"), "os^"
 
@@ -34,7 +34,7 @@ def walkthrough(walk: Walk) -> None:
 
     with walk.step("Check backpropagation against finite differences"):
         walk.say("They agree when the relative difference is below 1 part per billion.")
-        panels = walk.figure("gradient-check", (9, 6)).subplots(2)
+        panels = walk.figure("gradient-check", (13, 6)).subplots(2)
         for axes, lambda_ in zip(panels, (0.0, 3.0), strict=True):
             grad = cost(lambda_, start)[1]
             estimate = computeNumericalGradient(partial(cost, lambda_), start)
@@ -43,22 +43,24 @@ def walkthrough(walk: Walk) -> None:
             compare(axes, grad, estimate, f"lambda = {lambda_:g}: each dot should sit in its ring")
 
     with walk.step("Train from equal weights, and from random ones"):
-        walk.say("Accuracy is measured on points that the network was not trained on.")
+        walk.say("One label in ten is wrong, so about 90% is the best possible on new points.")
         runs = (
-            ("Equal start", np.full_like(start, 0.5), 0.1, "hidden units stay alike"),
+            ("Equal start", np.full_like(start, 0.5), 0.1, "units stay equal"),
             ("lambda = 0.001", start, 0.001, "overfits"),
             ("lambda = 0.1", start, 0.1, "fits well"),
             ("lambda = 3", start, 3.0, "underfits"),
         )
-        figure = walk.figure("regions", (14, 4.3))
+        figure = walk.figure("regions", (15, 4.7))
         for axes, (name, first, lambda_, remark) in zip(figure.subplots(1, 4), runs, strict=True):
             fit = minimize(
-                partial(cost, lambda_), first, method="L-BFGS-B", jac=True, options={"maxiter": 300}
+                partial(cost, lambda_), first, method="L-BFGS-B", jac=True, options={"maxiter": 500}
             )
-            accuracy = 100 * np.mean(predict(fit.x, held_out[:, :-1]) == held_out[:, -1])
-            # The cost has many minima, and rounding decides which one a fit runs into.
-            walk.show(name, accuracy, 1, "%", tolerance=6)
-            regions(axes, fit.x, X, y, f"{name}: {remark}")
+            # These are not compared with the reference's: the cost has many minima, and rounding
+            # decides which one a fit finds.
+            on_train, on_new = accuracy(fit.x, train), accuracy(fit.x, held_out)
+            scores = f"{on_train:.0%} in training, {on_new:.0%} on new points"
+            walk.say(f"Accuracy, {name.lower()}: {scores}")
+            regions(axes, fit.x, X, y, f"{name}: {remark}\n{scores}")
         figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=LABELS)
 
     with walk.step("Random starting weights for a layer of 400 inputs and 25 units"):
@@ -73,12 +75,16 @@ def predict(nn_params: np.ndarray, X: np.ndarray) -> np.ndarray:
     return np.asarray(X.argmax(axis=1))
 
 
+def accuracy(nn_params: np.ndarray, rows: np.ndarray) -> float:
+    return float(np.mean(predict(nn_params, rows[:, :-1]) == rows[:, -1]))
+
+
 def compare(axes: Axes, grad: np.ndarray, estimate: np.ndarray, title: str) -> None:
     axes.axvspan(-1, SPLIT - 0.5, color="0.92", label="Theta1 (the rest is Theta2)")
-    axes.plot(estimate, "o", markerfacecolor="none", markersize=8, label="Finite differences")
-    axes.plot(grad, "k.", label="Backpropagation")
+    axes.plot(estimate, "o", markerfacecolor="none", markersize=7, label="Finite differences")
+    axes.plot(grad, "k.", markersize=4, label="Backpropagation")
     axes.set(xlabel="Position in nn_params", ylabel="Gradient", title=title, xlim=(-1, len(grad)))
-    axes.legend(loc="upper left", fontsize="small")
+    axes.legend(loc="upper left", fontsize="small", ncols=3)
 
 
 def regions(axes: Axes, nn_params: np.ndarray, X: np.ndarray, y: np.ndarray, title: str) -> None:

@@ -1,6 +1,6 @@
 """The parts of ex5, and their cases.
 
-Every fit that carries points has one well-conditioned minimum, so all sound ways of training agree.
+Every fit that carries points has one well-conditioned minimum, so all right ways of training agree.
 """
 
 from collections.abc import Iterator

@@ -27,7 +27,7 @@ def walkthrough(walk: Walk) -> None:
 
 
 def straight(walk: Walk, X: np.ndarray, y: np.ndarray) -> None:
-    with walk.step("A linear SVM, with a low and a high price on errors"):
+    with walk.step("A linear SVM, with a small and a large C"):
         figure = walk.figure("margin", (10, 4.8))
         for axes, C in zip(figure.subplots(1, 2), (1, 100), strict=True):
             model = svmTrain(X, y, C, linearKernel, max_passes=50)
@@ -98,7 +98,7 @@ def spam(walk: Walk, emails: np.ndarray, y: np.ndarray) -> None:
         walk.show(f"on {len(y) - cut} other emails", right[cut:].mean(), 1, "%")
         axes = walk.figure("spam-words", (6.4, 5.6)).subplots()
         order, vocabulary = np.argsort(model["w"]), np.array(getVocabList())
-        for words, name in ((order[:10], "Speaks against spam"), (order[-10:], "Speaks for spam")):
+        for words, name in ((order[:10], "Suggests not spam"), (order[-10:], "Suggests spam")):
             axes.barh(vocabulary[words], model["w"][words], label=name)
         axes.set(xlabel="Weight", ylabel="Stem", title="The words that count most")
         axes.legend(loc="lower right")

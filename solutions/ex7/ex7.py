@@ -4,7 +4,7 @@ import numpy as np
 
 
 def findClosestCentroids(X: np.ndarray, centroids: np.ndarray) -> np.ndarray:
-    """For every example, the index of its nearest centroid. A tie may go either way.
+    """For every example, the index of its nearest centroid. In a tie, either is right.
 
     X: shape (m, n), one example to a row.
     centroids: shape (K, n), one centroid to a row.

@@ -38,9 +38,9 @@ def untied(rng: Generator, m: int, n: int, K: int) -> tuple[np.ndarray, np.ndarr
 
 
 def closest_cases(rng: Generator) -> Iterator[Case]:
-    shapes = (3, 2, 2), (4, 4, 4), (1, 5, 3), (5, 1, 3), (6, 3, 1), (2, 3, 5), (7, 2, 4)
+    shapes = (3, 2, 2), (4, 4, 4), (1, 5, 3), (5, 1, 3), (6, 3, 1), (2, 3, 5), (7, 2, 4), (4, 3, 2)
     for m, n, K in (*shapes, (int(rng.integers(12, 20)), 5, 3)):
-        yield Case(*untied(rng, m, n, K))
+        yield Case(*untied(rng, m, n, K), advice="size-one" if 1 in (m, n, K) else "")
     X, centroids = untied(rng, 4, 5, 3)
     yield Case(np.r_[centroids[::-1], X], centroids)  # as k-means starts: distances of exactly 0
     yield Case(SUBMITTED, np.cos(np.arange(1, 122)).reshape(11, 11).T[:5])
@@ -49,7 +49,7 @@ def closest_cases(rng: Generator) -> Iterator[Case]:
 
 
 def centroid_cases(rng: Generator) -> Iterator[Case]:
-    """No scored case has an empty cluster, for which there are several sound rules."""
+    """No scored case has an empty cluster, for which there are several good rules."""
     yield Case(points(rng, 3, 2), np.array([1, 0, 1]), 2)
     for m, n, K in ((4, 4, 4), (5, 3, 1), (7, 1, 3), (6, 6, 2), (9, 3, 3), (1, 8, 1), (20, 2, 5)):
         idx = rng.permutation(np.r_[np.arange(K), rng.integers(0, K, m - K)])

@@ -76,7 +76,7 @@ def principal_components(walk: Walk, X: np.ndarray) -> None:
         lost[0].set_label("What is lost")
         axes.plot(*X.T, "o", color="silver", label="Example")
         axes.plot(*X_rec.T, "C3.", label="Recovered")
-        label(axes, "Each example drops onto the first component", ", normalized")
+        label(axes, "Each example is projected onto the first component", ", normalized")
         axes.legend(loc="upper left")
 
 

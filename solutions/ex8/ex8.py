@@ -18,7 +18,7 @@ def selectThreshold(yval: np.ndarray, pval: np.ndarray) -> tuple[float, float]:
 
     yval: shape (m,), 1 for an anomaly and 0 for a normal example.
     pval: shape (m,), the density of each example.
-    Returns bestEpsilon and bestF1, two numbers. Any threshold with that score will do.
+    Returns bestEpsilon and bestF1, two numbers. Any threshold with that score is right.
     """
     thresholds = np.linspace(pval.min(), pval.max(), 1001)
     anomalies, scores = yval.sum(), []

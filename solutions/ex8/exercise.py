@@ -94,7 +94,7 @@ def rated(rng: Generator, movies: int, users: int, features: int) -> Problem:
 
 
 def problems(rng: Generator) -> Iterator[Problem]:
-    for shape in ((3, 2, 2), (3, 3, 3), (2, 5, 3), (1, 6, 2), (6, 1, 3), (5, 4, 1), (7, 5, 4)):
+    for shape in ((3, 2, 2), (3, 3, 3), (2, 5, 3), (3, 6, 2), (6, 2, 3), (5, 4, 1), (7, 5, 4)):
         yield rated(rng, *shape)
     params, Y, R, *_ = rated(rng, 6, 4, 2)
     R[0], R[:, 0], R[1, 1:], Y[1, 1:] = 0, 0, 1, [2, 3, 4]  # a new movie and a new user
@@ -105,7 +105,10 @@ def problems(rng: Generator) -> Iterator[Problem]:
 
 def plain_cases(rng: Generator) -> Iterator[Case]:
     """lambda is 0 throughout, so these points do not wait for the penalty."""
-    yield from (Case(*problem, 0.0) for problem in problems(rng))
+    for problem in problems(rng):
+        yield Case(*problem, 0.0)
+    yield Case(*rated(rng, 1, 6, 2), 0.0, advice="size-one")
+    yield Case(*rated(rng, 6, 1, 3), 0.0, advice="size-one")
 
 
 def regularized_cases(rng: Generator) -> Iterator[Case]:

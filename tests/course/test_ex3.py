@@ -60,14 +60,13 @@ def test_one_vs_all_agrees_with_scikit_learn():
     np.testing.assert_array_equal(ex3["predictOneVsAll"](theirs, IMAGES), model.predict(IMAGES))
 
 
-def test_the_network_agrees_with_scikit_learn_and_the_handout():
+def test_the_network_agrees_with_scikit_learn():
     model = MLPClassifier([25], activation="logistic")
     model.partial_fit(IMAGES, LABELS, classes=range(10))
     model.intercepts_ = [THETA1[:, 0], THETA2[:, 0]]
     model.coefs_ = [THETA1[:, 1:].T, THETA2[:, 1:].T]
     p = ex3["predict"](THETA1, THETA2, IMAGES)
     np.testing.assert_array_equal(p, model.predict(IMAGES))
-    assert f"{np.mean(p == LABELS):.1%}" in (ROOT / "exercises/ex3/README.md").read_text("utf-8")
 
 
 def test_the_parts_and_points_are_the_courses(graded):
@@ -198,7 +197,7 @@ WRONG = [
     ("cost", "penalized-intercept", cost(temp="theta")),
     ("cost", "changed-arguments", cost(temp="theta; temp[0] = 0")),
     ("cost", "cost-sign", cost("y * np.log(h) + (1 - y) * np.log(1 - h)")),
-    ("cost", "large-guard", guarded(1e-8)),
+    ("cost", "large-guard", guarded(1e-5)),
     ("train", "class-zero-skipped", training(classes="range(1, num_labels)")),
     ("train", "all-but-one", training(args="(y != c) * 1, lambda_")),
     slow("train", "ignored-argument", training(args="(y == c) * 1, 0.1")),

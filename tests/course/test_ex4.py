@@ -1,3 +1,4 @@
+import re
 import runpy
 from textwrap import dedent
 
@@ -172,10 +173,9 @@ def test_points_come_part_by_part(graded, code, score):
 COSTS, GRADIENTS = ("cost", "reg-cost"), ("gradient", "reg-gradient")
 WRONG = [
     ("labels-from-one", COSTS + GRADIENTS, network(Y="y[:, None] == np.arange(1, K + 1)")),
-    ("labels-counted", COSTS + GRADIENTS, network(Y="y[:, None] == np.unique(y)")),
     ("mean-over-labels", COSTS, network(loss="-np.log(np.where(Y, h, 1 - h)).mean()")),
     ("true-label-only", COSTS, network(loss="-np.log(h[range(m), y]).mean()")),
-    ("large-guard", COSTS, guarded(1e-8)),
+    ("large-guard", COSTS, guarded(1e-5)),
     ("penalized-bias", ["reg-cost"], network(penalty="lam * p.dot(p) / (2 * m)")),
     ("penalized-bias", ["reg-gradient"], network(shrink="lam * T")),
     ("slope-forgotten", GRADIENTS, network(slope="1")),
@@ -199,6 +199,13 @@ def test_repeated_weights_fail_but_cost_no_points(graded, drawn):
     assert (report.score, part(report, "initialize").status) == (100, "failed")
 
 
+@pytest.mark.parametrize("labels", ["np.unique(y)", "np.arange(y.max() + 1)"])
+def test_counting_the_classes_in_y_only_gets_advice(graded, labels):
+    report = graded.over("ex4", network(Y=f"y[:, None] == {labels}"))
+    assert report.score == 100
+    assert "num_labels" in str(part(report, "cost").advice)
+
+
 def test_a_wrong_sigmoid_gradient_is_blamed_for_backpropagation(graded):
     assert failures(graded.over("ex4", slope("sigmoid(z)"))) == {
         "sigmoid-gradient": "sigmoid-itself",
@@ -213,5 +220,8 @@ def test_the_walkthrough_agrees_with_the_textbook_formulas(tmp_path):
     write(tmp_path, {"ex4.ipynb": notebook("import numpy as np", network(), *rest)})
     result = run("run", "ex4", tmp_path / "ex4.ipynb", "--out", tmp_path)
     assert result.returncode == 0, result.stdout
-    assert result.stdout.count(" ok\n") == 11
+    assert result.stdout.count(" ok\n") == 7
+    scores = re.findall(r"lambda = [\d.]+: (\d+)% in training, (\d+)% on new", result.stdout)
+    overfit, good, _ = np.array(scores, int)
+    assert overfit[0] > good[0] + 4 and overfit[1] < good[1] - 4
     assert {file.stem for file in tmp_path.glob("*.png")} == {"gradient-check", "regions"}

@@ -52,7 +52,7 @@ MISTAKES = {
     ],
     ("cost", "large-guard"): [
         J.replace("h)", "h + 1e-5)"),
-        "-np.log(np.where(y, h, 1 - h) + 1e-8).mean()",
+        "-np.log(np.where(y, h, 1 - h).clip(1e-5)).mean()",
     ],
     ("cost", "fixed-m"): [f"{J} * m / 100", "-0.01 * np.log(np.where(y, h, 1 - h)).sum()"],
     ("gradient", "error-reversed"): ["X.T @ (y - h) / m", "np.mean((y - h)[:, None] * X, 0)"],
