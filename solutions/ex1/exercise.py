@@ -52,8 +52,8 @@ def descents(rng: Generator, shapes: list[tuple[int, int]]) -> Iterator[Case]:
         yield Case(*draw(rng, *shape), alpha, num_iters)
     # Stopping early, at the minimum or when the cost rises, is sensible, but not what was asked.
     X, y = with_ones(np.array([-1.0, 0, 1, 2])), np.array([1.0, 0, 3, 2])
-    yield Case(X, y, np.array([1.2, 0.6]), 0.1, 5, advice="stops-early")
-    yield Case(X, y, np.array([0.5, 2.0]), 1.5, 5, advice="stops-early")
+    yield Case(X, y, np.array([1.2, 0.6]), 0.1, 5, advice="fewer-steps")
+    yield Case(X, y, np.array([0.5, 2.0]), 1.5, 5, advice="fewer-steps")
 
 
 def warm_up_cases(rng: Generator) -> Iterator[Case]:

@@ -48,7 +48,7 @@ def draw(rng: Generator, m: int | np.integer, n: int) -> Model:
 
 def models(rng: Generator) -> Iterator[tuple[Model, str]]:
     """Each comes with the id of its advice, if failing on it costs no points."""
-    for m, n in ((3, 2), (4, 4), (2, 5), (rng.integers(5, 9), 3), (rng.integers(9, 30), 5)):
+    for m, n in ((2, 4), (4, 4), (7, 2), (rng.integers(5, 9), 3), (rng.integers(9, 30), 5)):
         yield draw(rng, m, n), ""
     for m, label in ((1, 1.0), (5, 1.0), (6, 0.0)):  # one row, and one class
         theta, X, _ = draw(rng, m, 4)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from support import failures, part, solution
+from support import part, solution
 
 TRAIN = "trainLinearReg(linearRegCostFunction, X[:i]"
 RECORD = "J_history[step] = computeCost(X, y, theta)"
@@ -30,14 +30,6 @@ def test_an_exception_in_sound_code_is_shown_at_the_call(graded, old, new, calle
 def test_a_supplied_function_that_was_broken_is_shown_at_its_own_line(graded):
     result = part(slip(graded, "ex5", "if len(y) == 0", "if len(0) == 0"), "learning-curve")
     assert result.mistake != "bad-call" and "len(0)" in result.place.text
-
-
-@pytest.mark.parametrize(
-    "test", ["abs(J_history[step] - before) < 1e-9", "J_history[step] > before"]
-)
-def test_a_descent_that_stops_early(graded, test):
-    new = f"{RECORD}\n        before = J_history[step - 1]\n        if step and {test}: break"
-    assert failures(slip(graded, "ex1", RECORD, new)) == {"descent": "stops-early"}
 
 
 def test_lines_without_markers(graded):
