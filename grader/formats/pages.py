@@ -12,10 +12,8 @@ from grader.formats.handback import Handback
 from grader.model.report import Report
 
 
-def html(report: Report, handback: Handback | str | None = None) -> str:
+def html(report: Report, handback: Handback | None = None) -> str:
     """A page that stands alone: it has no script, and fetches nothing."""
-    if isinstance(handback, str):
-        handback = Handback(student=handback)
     return fill("report.html", report=report, handback=handback, in_notebook=False)
 
 

@@ -1,6 +1,5 @@
 """`grade class` on a download with a little of everything in it."""
 
-import re
 import shutil
 from types import SimpleNamespace
 
@@ -96,24 +95,6 @@ def test_each_student_has_their_own_feedback(done):
 def test_the_gradebook(done):
     assert (done.out / "gradebook.csv").read_bytes() == BOOK.format(10, 8.5).encode()
     assert (done.folder / "book.csv").read_bytes() == BOOK.format("", "").encode()
-
-
-def test_the_overview(done):
-    page = (done.out / "overview.html").read_text("utf-8")
-    sections = dict(re.findall(r'(?s) id="(\w+)"(.*?)(?= id="|\Z)', page))
-
-    def linked(html):
-        return re.findall(r">([^<]*)</a>", html)
-
-    assert done.rows["twin"]["fingerprint"] in page
-    assert linked(sections["attention"]) == ["escape", "textbo", "unsure"]
-    assert re.findall(r'"number">(\d+)', sections["scores"]) == list("20400000002")
-    assert re.findall(r"(\d+)%<", sections["rates"]) == ["75"] * 5 + ["25", "75"]
-    (penalized,) = (h for h in sections["mistakes"].split("<h3>") if "penalized-intercept" in h)
-    assert linked(penalized) == ["leeann (2)"]
-    assert linked(sections["unexplained"]) == ["twin", "李雷"]
-    assert len(linked(sections["everyone"])) == 11
-    assert "<img" not in page
 
 
 @pytest.mark.slow

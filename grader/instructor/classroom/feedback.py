@@ -109,7 +109,7 @@ def render(tasks: list[Task]) -> list[Page]:
 
 def _page(task: Task) -> Page:
     try:
-        data = pages.html(unpack(task.packed_report), task.handback.student).encode()
+        data = pages.html(unpack(task.packed_report), task.handback).encode()
     except Exception as error:  # one student's page must not stop the class
         return Page(b"", f"{type(error).__name__}: {error}")
     if len(data) > MAX_PAGE_BYTES:

@@ -3,7 +3,7 @@
 import statistics
 import unicodedata
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -14,6 +14,8 @@ from grader.model.key import Key
 from grader.model.report import PartReport, Report
 
 BANDS = 10
+# The other results that the page links to, where a run wrote them.
+LINKED = ("grades.csv", "gradebook.csv", "adjustments.csv", "changes.csv", "written.html")
 
 
 class Student(NamedTuple):
@@ -21,8 +23,7 @@ class Student(NamedTuple):
 
     id: str
     name: str
-    score: float | None
-    status: str  # shown where there is no score
+    score: float | None  # None while the student needs attention
     tags: list[str]
     statuses: list[str]  # of each part
     mistakes: list[str]
@@ -51,8 +52,14 @@ class Group:
             self.members.append((student, part.id))
 
 
-def render(rows: list[Row], key: Key, fingerprint: str, report_of: Callable[[str], Report]) -> str:
-    """`report_of` gives the report for a student's id."""
+def render(
+    rows: list[Row],
+    key: Key,
+    fingerprint: str,
+    report_of: Callable[[str], Report],
+    files: Sequence[str] = (),
+) -> str:
+    """`report_of` gives the report for a student's id. `files` are those to link to."""
     students, graded, attention = [], [], []
     by_cause: dict[tuple[str, str], Group] = {}
     by_answer: dict[tuple[str, str], Group] = {}
@@ -60,7 +67,7 @@ def render(rows: list[Row], key: Key, fingerprint: str, report_of: Callable[[str
         report = report_of(row.entry.id)
         student = _student(row, report)
         students.append(student)
-        if row.score is None:
+        if student.score is None:
             attention.append(_held(student, row.note, report))
             continue
         graded.append(student)
@@ -71,16 +78,17 @@ def render(rows: list[Row], key: Key, fingerprint: str, report_of: Callable[[str
                 by_answer.setdefault((part.id, part.answers), Group(part)).add(student, part)
 
     scores = [student.score for student in students if student.score is not None]
-    full_marks = sum(part.points for part in key.parts)
+    full_marks = rows[0].marking.max_score
     return pages.fill(
         "overview.html",
         key=key,
         fingerprint=fingerprint,
-        course="",
-        files=["grades.csv"],
+        course=rows[0].marking.course,
+        files=files,
+        unmarked=sum(row.status == "unmarked" for row in rows),
         students=students,
         attention=attention,
-        figures=_figures(len(graded), len(students), scores, full_marks),
+        figures=_figures(scores, len(students), full_marks),
         bands=_bands(scores, full_marks),
         rates=_pass_rates(graded, key),
         mistakes=_largest_first(by_cause, at_least=1),
@@ -98,19 +106,30 @@ def _student(row: Row, report: Report) -> Student:
     return Student(
         id=row.entry.id,
         name=row.entry.student,
-        score=row.score,
-        status=label("no-score"),
-        tags=[label("late")] if row.entry.late else [],
+        score=None if row.status == "attention" else row.marking.so_far,
+        tags=_tags(row),
         statuses=[part.status for part in report.parts],
         mistakes=list(dict.fromkeys(mistakes)),
     )
+
+
+def _tags(row: Row) -> list[str]:
+    tags = []
+    if row.late:
+        tags.append(label("late"))
+    adjusted = any(part.adjusted and not part.written for part in row.marking.parts)
+    if adjusted or any(extra.points for extra in row.marking.extras):
+        tags.append(label("adjusted-tag"))
+    if row.status == "unmarked":
+        tags.append(label("not-final"))
+    return tags
 
 
 def _held(student: Student, note: str, report: Report) -> Held:
     """A hint such as "hand in that file too" is quoted, and the instructor gets other words."""
     reasons, told = [], []
     for part in report.parts:
-        if part.hint and part.hint in report.attention and part.hint not in told:
+        if part.hint and part.hint in report.attention and part.hint in note:
             told.append(part.hint)
             note = note.replace(part.hint, "")
             if f"report-attention-{part.mistake}" in catalogue.entries():
@@ -120,9 +139,9 @@ def _held(student: Student, note: str, report: Report) -> Held:
     return Held(student, list(dict.fromkeys(reasons)), told)
 
 
-def _figures(graded: int, total: int, scores: list[float], full_marks: float) -> dict[str, str]:
+def _figures(scores: list[float], total: int, full_marks: float) -> dict[str, str]:
     """The numbers at the top, by the ids of their labels."""
-    figures = {"graded": label("of", count=graded, total=total)}
+    figures = {"graded": label("of", count=len(scores), total=total)}
     if scores:
         figures["mean"] = f"{statistics.mean(scores):.1f}"
         figures["median"] = f"{statistics.median(scores):g}"
