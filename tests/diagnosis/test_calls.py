@@ -5,7 +5,6 @@ import pytest
 from support import part, solution
 
 TRAIN = "trainLinearReg(linearRegCostFunction, X[:i]"
-RECORD = "J_history[step] = computeCost(X, y, theta)"
 
 
 def slip(graded, name, old, new):
