@@ -66,6 +66,7 @@ def microchips(walk: Walk, data: np.ndarray) -> None:
         walk.say("No line separates these classes, so each row gets every power up to degree 6.")
         walk.show("columns", X.shape[1], 0)
 
+    lambda_: float
     for value, lambda_, digits in ((0, 1, 3), (1, 10, 2)):
         with walk.step(f"Regularized cost and gradient at theta = {value}, lambda = {lambda_}"):
             J, grad = f.costFunctionReg(np.full(X.shape[1], float(value)), X, y, lambda_)
