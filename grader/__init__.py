@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from grader.api import grade
     from grader.authoring.exercise import Case, Exercise
     from grader.model.comparisons import Between, Close, Exact, Figure, SameDistribution, UpToSign
-    from grader.model.plain import Code
+    from grader.model.kinds import Code
     from grader.model.report import Report
     from grader.student.walkthrough.walk import Walk
 
@@ -37,7 +37,7 @@ _MODULES = {  # any other name is a comparison
     "grade": "api",
     "Case": "authoring.exercise",
     "Exercise": "authoring.exercise",
-    "Code": "model.plain",
+    "Code": "model.kinds",
     "Report": "model.report",
     "Walk": "student.walkthrough.walk",
 }

@@ -1,3 +1,4 @@
+import logging
 import os
 import signal
 from pathlib import Path
@@ -27,3 +28,14 @@ def course_data():
     if not (folder := os.environ.get("COURSE_DATA")):
         pytest.skip("set COURSE_DATA to a folder with the original course's data files")
     return Path(folder)
+
+
+class RaiseAgain(logging.Handler):
+    """The grader hides a fault in one of its rules from students. The tests must see it."""
+
+    def emit(self, record):
+        raise record.exc_info[1]
+
+
+logging.getLogger("grader.diagnosis").addHandler(RaiseAgain())
+logging.getLogger("grader.diagnosis").setLevel(logging.DEBUG)

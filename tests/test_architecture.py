@@ -6,21 +6,32 @@ import re
 from support import ROOT
 
 
-def imported(file):
-    for node in ast.walk(ast.parse(file.read_text("utf-8"))):
-        if isinstance(node, ast.ImportFrom) and node.module.partition(".")[0] == "grader":
-            yield from (f"{node.module}.{alias.name}".split(".")[1] for alias in node.names)
+def imports():
+    """Each import inside the package: the importing file's path, and the dotted name's pieces."""
+    for file in ROOT.glob("grader/**/*.py"):
+        path = file.relative_to(ROOT / "grader").with_suffix("").parts
+        for node in ast.walk(ast.parse(file.read_text("utf-8"))):
+            if isinstance(node, ast.ImportFrom) and node.module.partition(".")[0] == "grader":
+                for alias in node.names:
+                    yield path, f"{node.module}.{alias.name}".split(".")[1:]
 
 
 def test_imports_go_one_way():
     page = (ROOT / "docs/architecture.md").read_text("utf-8")
     rows = re.findall(r"(?m)^\| (`.*?) \|", page)
     level = {name: n for n, row in enumerate(rows) for name in re.findall(r"\w+", row)}
-    backwards = [
-        (str(file.relative_to(ROOT)), name)
-        for file in ROOT.glob("grader/**/*.py")
-        if (own := file.relative_to(ROOT).parts[1].removesuffix(".py"))[0] != "_"
-        for name in imported(file)
-        if name != "__version__" and level[name] > level[own]
-    ]
+    backwards = []
+    for path, name in imports():
+        if path[0][0] != "_" and name[0][0] != "_" and level[name[0]] > level[path[0]]:
+            backwards.append(("/".join(path), name[0]))
     assert backwards == []
+
+
+def test_scoring_and_reports_know_no_language():
+    """References are Python, so `authoring` and the commands that run one may use that package."""
+    neutral = ("model", "sandbox", "scoring", "diagnosis", "formats", "grading")
+    knowing = []
+    for path, name in imports():
+        if path[0] in neutral and name[0] == "languages" and name[1] not in ("backend", "backends"):
+            knowing.append(("/".join(path), name[1]))
+    assert knowing == []

@@ -1,19 +1,21 @@
-"""The author's API. It only records what was declared; `grader.key` does the computing."""
+"""The author's API. It only records what was declared; `key/build.py` does the computing."""
 
 import inspect
 import math
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from msgspec import structs
 
 from grader.authoring import reference, table
-from grader.model.comparisons import AnyComparison, Between, Close
+from grader.model.comparisons import AnyComparison, Close
 
-Function = Callable[..., Any]
+AnyCallable = Callable[..., Any]
 
 
 class Case:
@@ -41,18 +43,20 @@ Cases = Callable[[np.random.Generator], Iterable[Case | tuple[Any, ...]]]
 
 
 @dataclass(frozen=True)
-class Mistake:
+class DeclaredMistake:
+    """A wrong version, for each combination of the values in `family`."""
+
     id: str
-    function: Function
+    function: AnyCallable
     family: dict[str, Sequence[Any]]
 
 
 @dataclass(kw_only=True)
-class _Fallible:
+class _HasMistakes:
     names: list[str]  # what an author's function may ask for: the parameters and the sizes
-    mistakes: list[Mistake] = field(default_factory=list)
+    mistakes: list[DeclaredMistake] = field(default_factory=list)
 
-    def mistake(self, id: str, function: Function, **family: Sequence[Any]) -> None:
+    def mistake(self, id: str, function: AnyCallable, **family: Sequence[Any]) -> None:
         """Declare a wrong version. Its hint is `id` in hints.toml.
 
         It takes, by name, whichever arguments and sizes it needs, and returns what this part or
@@ -61,44 +65,54 @@ class _Fallible:
         """
         _check_id(id)
         _check_names(function, [*self.names, *family])
-        self.mistakes.append(Mistake(id, function, family))
+        self.mistakes.append(DeclaredMistake(id, function, family))
 
 
 @dataclass
-class Term(_Fallible):
+class DeclaredTerm(_HasMistakes):
     """One of the summands of a result."""
 
     name: str
-    function: Function
+    function: AnyCallable
 
 
 @dataclass
-class Part(_Fallible):
+class DeclaredPart(_HasMistakes):
     """One line of the score table."""
 
     id: str
     title: str
     points: float
-    function: Function
+    function: AnyCallable
     cases: Cases
-    comparisons: dict[str, AnyComparison]  # by the name of each returned value that is judged
+    comparisons: dict[str, AnyComparison]  # by the name of each observation that is judged
     by_case: bool
     where: str
-    terms: list[Term] = field(default_factory=list)
-    alternatives: list[Function] = field(default_factory=list)
+    terms: list[DeclaredTerm] = field(default_factory=list)
+    alternatives: list[AnyCallable] = field(default_factory=list)
 
-    def term(self, name: str, function: Function) -> Term:
+    def term(self, name: str, function: AnyCallable) -> DeclaredTerm:
         """Name a summand, so that a hint can say which one is wrong and how. They must add up."""
         _check_names(function, self.names)
         if len(self.comparisons) > 1:
             raise ValueError("terms need a part that judges one returned value: pass output=")
-        self.terms.append(Term(name, function, names=self.names))
+        self.terms.append(DeclaredTerm(name, function, names=self.names))
         return self.terms[-1]
 
-    def also_right(self, function: Function) -> None:
+    def also_right(self, function: AnyCallable) -> None:
         """Accept the results of another version too, such as another convention."""
         _check_names(function, self.names)
         self.alternatives.append(function)
+
+
+@dataclass
+class Meanings:
+    """What some parameters and returned values of a function mean. `Function` has the details."""
+
+    indices: list[str] = field(default_factory=list)
+    unrolled: list[str] = field(default_factory=list)
+    unrolled_shapes: list[list[str]] = field(default_factory=list)
+    optional: list[str] = field(default_factory=list)
 
 
 class Exercise:
@@ -108,24 +122,34 @@ class Exercise:
     lists functions of the solution that the stub keeps whole; a submission that imports the module
     `supplied_as` without having it gets them too, and with `supplied_wins` they replace the
     functions in its own. `time_limit` is in seconds for each call.
+
+    With `conventions`, right code earns its points under other names, argument orders, forms of
+    vectors and returned values too; see also `indices` and `unrolled`. `changed_argument_cost` is
+    the share of a part that right code loses if it changes an argument: from 0 to 1.
     """
 
     def __init__(
         self,
         title: str,
         *,
-        sizes: Mapping[str, Function] | None = None,
-        supplied: Sequence[Function] = (),
+        sizes: Mapping[str, AnyCallable] | None = None,
+        supplied: Sequence[AnyCallable] = (),
         supplied_as: str = "",
         supplied_wins: bool = False,
         time_limit: float = 2,
+        conventions: bool = False,
+        changed_argument_cost: float = 1,
     ) -> None:
+        if not 0 <= changed_argument_cost <= 1:
+            raise ValueError("changed_argument_cost must be a share from 0 to 1")
         if not 0 < time_limit < math.inf:
             raise ValueError("time_limit must be a positive number of seconds")
         self.title, self.sizes, self.time_limit = title, dict(sizes or {}), time_limit
         self.supplied, self.supplied_as = list(supplied), supplied_as
         self.supplied_wins = supplied_wins
-        self.parts: list[Part] = []
+        self.conventions, self.changed_argument_cost = conventions, changed_argument_cost
+        self.meanings: dict[str, Meanings] = defaultdict(Meanings)  # by the name of a function
+        self.parts: list[DeclaredPart] = []
         self.folder = Path(_caller()[0]).parent
 
     def part(
@@ -133,13 +157,13 @@ class Exercise:
         id: str,
         title: str,
         points: float,
-        function: Function,
+        function: AnyCallable,
         cases: Cases,
         *,
         output: str | None = None,
         compare: AnyComparison | Mapping[str, AnyComparison] | None = None,
         by_case: bool = False,
-    ) -> Part:
+    ) -> DeclaredPart:
         """Add a part, which judges `function` on the `cases` drawn from a random generator.
 
         `output` picks one of the names in the reference's `return` line; by default all are judged.
@@ -153,31 +177,57 @@ class Exercise:
             raise ValueError(f"points must be a number that is not negative, not {points!r}")
         if not callable(cases):
             raise ValueError("cases must be a function that takes a random generator")
-        returned = reference.returned(function)
-        given = compare if isinstance(compare, Mapping) else {}
-        if strays := {output, *given} - {None, *returned}:
-            raise ValueError(f"{function.__name__} returns {', '.join(returned)}, not {strays}")
-        default = compare if isinstance(compare, AnyComparison) else Close()
-        if compare and default is not compare and not given:
-            raise ValueError(f"compare must be a comparison such as Close(), not {compare!r}")
-        comparisons = {
-            name: given.get(name, default) for name in ([output] if output else returned)
-        }
+        comparisons = _comparisons(function, output, compare)
         names = [*reference.parameters(function), *self.sizes_of(function)]
         for comparison in comparisons.values():
-            if isinstance(comparison, Between):
-                _check_names(comparison.bounds, names)
+            for helper in structs.astuple(comparison):
+                if callable(helper):
+                    _check_names(helper, names)
         where = "{}, line {}".format(*_caller())
         self.parts.append(
-            Part(id, title, points, function, cases, comparisons, by_case, where, names=names)
+            DeclaredPart(
+                id, title, points, function, cases, comparisons, by_case, where, names=names
+            )
         )
         return self.parts[-1]
+
+    def indices(self, function: AnyCallable, *names: str) -> None:
+        """Say which parameters and returned values are labels or positions that count from 0.
+
+        A submission may then count them from 1, if it does so in all such functions. A single
+        returned value is called "result".
+        """
+        _check_values(function, names)
+        self.meanings[function.__name__].indices += names
+
+    def unrolled(
+        self, function: AnyCallable, *names: str, shapes: Sequence[tuple[str | int, str | int]]
+    ) -> None:
+        """Say which parameters and returned values are matrices, joined row by row into a vector.
+
+        A submission may then join them column by column. `shapes` has the rows and columns of each
+        matrix, as sums of parameters and numbers: `[("hidden", "inputs + 1")]`.
+        """
+        _check_values(function, names)
+        formulas = [[str(rows), str(columns)] for rows, columns in shapes]
+        for term in re.split(r"\s*\+\s*", "+".join("+".join(shape) for shape in formulas)):
+            if not term.isdigit() and term not in reference.parameters(function):
+                raise ValueError(f"{term!r} in shapes is neither a parameter nor a whole number")
+        self.meanings[function.__name__].unrolled += names
+        self.meanings[function.__name__].unrolled_shapes = formulas
+
+    def optional(self, function: AnyCallable, *names: str) -> None:
+        """Say which returned values a submission may leave out. If they come, they are judged."""
+        for name in names:
+            if name not in reference.returned(function):
+                raise ValueError(f"{function.__name__} does not return {name!r}")
+        self.meanings[function.__name__].optional += names
 
     def table(self, file: str) -> np.ndarray:
         """The numbers in a file of the course's `data/` folder."""
         return table.read(self.folder.parents[1] / "data" / file)
 
-    def sizes_of(self, function: Function) -> dict[str, Function]:
+    def sizes_of(self, function: AnyCallable) -> dict[str, AnyCallable]:
         """The sizes that can be worked out from this function's arguments."""
         known = set(reference.parameters(function))
         return {
@@ -198,7 +248,34 @@ def _check_id(id: str) -> None:
         raise ValueError(f"the id {id!r} must be lower-case words joined by hyphens")
 
 
-def _check_names(function: Function, allowed: list[str]) -> None:
+def _check_values(function: AnyCallable, names: Sequence[str]) -> None:
+    known = reference.parameters(function) + reference.returned(function)
+    for name in names:
+        if name not in known:
+            raise ValueError(f"{function.__name__} has no {name!r}; it has {', '.join(known)}")
+
+
+def _comparisons(
+    function: AnyCallable,
+    output: str | None,
+    compare: AnyComparison | Mapping[str, AnyComparison] | None,
+) -> dict[str, AnyComparison]:
+    """The comparison for each observation that a part judges."""
+    if isinstance(compare, AnyComparison) and compare.source != "returned":
+        return {compare.source: compare}
+    if compare and not isinstance(compare, AnyComparison | Mapping):
+        raise ValueError(f"compare must be a comparison such as Close(), not {compare!r}")
+    returned = reference.returned(function)
+    given = compare if isinstance(compare, Mapping) else {}
+    unknown = {output, *given} - {None, *returned}
+    if unknown:
+        raise ValueError(f"{function.__name__} returns {', '.join(returned)}, not {unknown}")
+    default = compare if isinstance(compare, AnyComparison) else Close()
+    judged = [output] if output else returned
+    return {name: given.get(name, default) for name in judged}
+
+
+def _check_names(function: AnyCallable, allowed: list[str]) -> None:
     for name, parameter in inspect.signature(function).parameters.items():
         if name not in allowed and parameter.default is parameter.empty:
             raise ValueError(f"there is no argument {name!r}; there are {', '.join(allowed)}")

@@ -10,39 +10,37 @@ from typing import Any
 
 from grader.languages.python.loading import names
 
-Function = Callable[..., Any]
-
 
 @cache
-def parameters(function: Function) -> list[str]:
+def parameters(function: Callable[..., Any]) -> list[str]:
     return list(inspect.signature(function).parameters)
 
 
-def positional(function: Function) -> list[str]:
+def positional(function: Callable[..., Any]) -> list[str]:
     """The parameters that a case can fill."""
     return inspect.getfullargspec(function).args
 
 
 @cache
-def defaults(function: Function) -> dict[str, Any]:
+def defaults(function: Callable[..., Any]) -> dict[str, Any]:
     every = inspect.signature(function).parameters.values()
     return {p.name: p.default for p in every if p.default is not p.empty}
 
 
-def returned(function: Function) -> list[str]:
+def returned(function: Callable[..., Any]) -> list[str]:
     """The names in the last `return J, grad`. A single value is called "result"."""
-    definition = _definition(function)
-    values = [node.value for node in _own(definition) if isinstance(node, ast.Return)][::-1]
-    if not values or not isinstance(values[0], ast.Tuple):
+    returns = [node.value for node in _own(_definition(function)) if isinstance(node, ast.Return)]
+    if not returns or not isinstance(returns[-1], ast.Tuple):
         return ["result"]
-    count = len(values[0].elts)
-    rows = [v.elts for v in values if isinstance(v, ast.Tuple) and len(v.elts) == count]
-    labels = []
+    count = len(returns[-1].elts)
+    rows = [v.elts for v in reversed(returns) if isinstance(v, ast.Tuple) and len(v.elts) == count]
+    labels: list[str] = []
     for position, column in enumerate(zip(*rows, strict=True), 1):
-        given = [node.id for node in column if isinstance(node, ast.Name)]
+        given = [node.id for node in column if isinstance(node, ast.Name) and node.id not in labels]
         # Of `return x, steps` and `return x, max_steps`, the one that is computed names it better.
-        own = [name for name in given if name not in parameters(function)]
-        labels.append([*own, *given, f"value {position}"][0])
+        computed = [name for name in given if name not in parameters(function)]
+        choices = computed or given or [f"value {position}"]
+        labels.append(choices[0])
     return labels
 
 
@@ -54,12 +52,12 @@ def _own(node: ast.AST) -> Iterator[ast.AST]:
             yield from _own(child)
 
 
-def has_loop(function: Function) -> bool:
+def has_loop(function: Callable[..., Any]) -> bool:
     return names.scan([_definition(function)]).loops
 
 
 @cache
-def _definition(function: Function) -> ast.FunctionDef:
+def _definition(function: Callable[..., Any]) -> ast.FunctionDef:
     if not inspect.isfunction(function) or function.__name__ == "<lambda>":
         raise ValueError(f"{function!r} must be a function that the solution defines with def")
     linecache.checkcache(function.__code__.co_filename)

@@ -13,10 +13,12 @@ from typing import Any
 
 import numpy as np
 
-from grader.diagnosis import factor
-from grader.diagnosis.finding import Finding
-from grader.model.comparisons import Close, numbers, shaped
+from grader.diagnosis import factor, known
+from grader.diagnosis.context import Context
+from grader.model.comparisons import Close
+from grader.model.finding import Finding
 from grader.model.key import Mistake, Term
+from grader.model.numeric import numbers, shaped
 from grader.scoring.attempt import Attempt
 
 ROWS_PER_CASE = 12  # enough to pin a factor down; the fit is then checked on everything
@@ -56,16 +58,15 @@ class _Guess:
 
 
 class _Fit:
-    def __init__(self, attempt: Attempt, output: int, got: list[np.ndarray]) -> None:
+    def __init__(self, attempt: Attempt, name: str, got: list[np.ndarray]) -> None:
         part = attempt.part
-        self.likes = [np.asarray(expected[output]) for expected in part.expected]
+        self.likes = [np.asarray(numbers(expected[name])) for expected in part.expected]
         self.got = np.concatenate([array.ravel() for array in got])
         self.case = np.repeat(np.arange(len(got)), [like.size for like in self.likes])
         self.monomials = factor.monomials(factor.symbols(attempt), len(got))
         self.scales = np.array([monomial.values for monomial in self.monomials])
-        name = attempt.function.returns[part.outputs[output]]
-        self.whole = self._slot(Term(name, self.likes, part.mistakes), output, is_term=False)
-        self.terms = [self._slot(term, 0, is_term=True) for term in part.terms]
+        self.whole = self._slot(Term(name, self.likes, part.mistakes), name, is_term=False)
+        self.terms = [self._slot(term, name, is_term=True) for term in part.terms]
         self.right = self.whole.numbers[0]
         usable = np.isfinite(self.scales).all(axis=0)[self.case]
         rank = np.arange(len(self.case)) - np.searchsorted(self.case, self.case)
@@ -73,12 +74,17 @@ class _Fit:
         self.rows = np.flatnonzero(usable & (rank % stride == 0))
         self.weight = 1 / (np.abs(self.got) + np.abs(self.right) + 1e-6)[self.rows]
 
-    def _slot(self, term: Term, output: int, is_term: bool) -> _Slot:
+    def _slot(self, term: Term, name: str, is_term: bool) -> _Slot:
         versions: list[Mistake | None] = [None]
         rows = [self._row(term.values)]
         for mistake in term.mistakes:
             if not any(isinstance(result, str) for result in mistake.results):
-                row = self._row([result and result[output] for result in mistake.results])
+                row = self._row(
+                    [
+                        result[name] if isinstance(result, dict) else None
+                        for result in mistake.results
+                    ]
+                )
                 if row is not None:
                     versions.append(mistake)
                     rows.append(row)
@@ -135,7 +141,7 @@ class _Fit:
         for guess in guesses:
             scale = guess.constant * guess.monomial.values[self.case]
             predicted += scale * guess.slot.numbers[guess.version] - guess.slot.numbers[0]
-        known = np.isfinite(predicted)
+        defined = np.isfinite(predicted)
         free = sum(
             factor.tidy(g.constant) is None or bool(g.monomial.above + g.monomial.below)
             for g in guesses
@@ -144,32 +150,39 @@ class _Fit:
             return False  # so few numbers would fit anything
         return all(
             Close().agree(self.got[rows], predicted[rows])
-            for case in np.unique(self.case[known])
-            for rows in [known & (self.case == case)]
+            for case in np.unique(self.case[defined])
+            for rows in [defined & (self.case == case)]
         )
 
 
-def factors(attempt: Attempt) -> list[Finding]:
-    part = attempt.part
-    for output in range(len(part.outputs)):
+def factors(context: Context) -> list[Finding]:
+    return matching(context.attempt)
+
+
+def matching(attempt: Attempt) -> list[Finding]:
+    """The simplest fit of the first wrong observation, which may be why later ones are wrong."""
+    for name in attempt.names:
         got = []
-        for values, expected in zip(attempt.values, part.expected, strict=True):
-            like = numbers(expected[output])
-            array = shaped(values[output], like) if values and like is not None else None
+        for observed, expected in zip(attempt.observed, attempt.part.expected, strict=True):
+            like = numbers(expected[name])
+            array = shaped(observed[name], like) if observed and like is not None else None
             if array is None or like is None or np.iscomplexobj(array) or np.iscomplexobj(like):
                 return []
             got.append(array)
-        if all(map(Close().matches, got, (expected[output] for expected in part.expected))):
-            continue
-        with np.errstate(all="ignore"):
-            fit = _Fit(attempt, output, got)
-            if not fit.rows.size or not np.isfinite(fit.got).all() or not fit.got.any():
-                return []
-            for guesses in (fit.singles(), fit.pairs()):
-                for guess in sorted(guesses, key=lambda gs: sum(g.oddness for g in gs)):
-                    if fit.holds(guess):
-                        return list(_findings(guess, fit))
-        break  # the first wrong value may be why the later ones are
+        right = [numbers(expected[name]) for expected in attempt.part.expected]
+        if not all(map(Close().matches, got, right)):
+            with np.errstate(all="ignore"):
+                return _simplest(_Fit(attempt, name, got))
+    return []
+
+
+def _simplest(fit: _Fit) -> list[Finding]:
+    if not fit.rows.size or not np.isfinite(fit.got).all() or not fit.got.any():
+        return []
+    for candidates in (fit.singles(), fit.pairs()):
+        for guesses in sorted(candidates, key=lambda each: sum(g.oddness for g in each)):
+            if fit.holds(guesses):
+                return list(_findings(guesses, fit))
     return []
 
 
@@ -182,11 +195,11 @@ def _findings(guesses: list[_Guess], fit: _Fit) -> Iterator[Finding]:
         slot, mistake = fit.whole if throughout else guess.slot, guess.mistake
         facts: dict[str, Any] = {"term": slot.name, "is_term": slot.is_term, "right_terms": right}
         if guess.constant == 0:
-            yield Finding("missing-term", **facts)
+            yield Finding("missing-term", facts)
             continue
         if mistake:
-            yield Finding(mistake.id, **mistake.facts | facts)
+            yield known.finding_for(mistake, facts)
         if guess.is_scaled:
             scale = factor.describe(guess.constant, guess.monomial)
             scaled = scale["above"] or scale["below"]
-            yield Finding("wrong-factor" if scaled else "wrong-sign", **facts | scale)
+            yield Finding("wrong-factor" if scaled else "wrong-sign", facts | scale)

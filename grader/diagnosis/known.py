@@ -2,36 +2,39 @@
 
 from typing import Any
 
-from grader.diagnosis.finding import Finding
-from grader.model.comparisons import Between, Close, Figure
-from grader.model.key import Mistake, Part
+from grader.diagnosis.context import Context
+from grader.model.calls import Place
+from grader.model.finding import Finding
+from grader.model.key import Mistake
 from grader.scoring.attempt import Attempt
 
 
-def mistake(attempt: Attempt) -> list[Finding]:
+def mistake(context: Context) -> list[Finding]:
+    return matching(context.attempt)
+
+
+def matching(attempt: Attempt) -> list[Finding]:
+    """The first known mistake that gives what the attempt gave."""
     for known in attempt.part.mistakes:
         if _fits(known, attempt):
-            place = attempt.problem.place if attempt.problem else None
-            return [Finding(known.id, place, **known.facts)]
+            return [finding_for(known, {}, attempt.problem.place if attempt.problem else None)]
     return []
 
 
+def finding_for(known: Mistake, facts: dict[str, Any], place: Place | None = None) -> Finding:
+    return Finding(known.id, known.facts | facts, place, "author" if known.authored else "general")
+
+
 def _fits(known: Mistake, attempt: Attempt) -> bool:
-    explained = False
+    explains_a_failure = False
     for case, result in enumerate(known.results):
-        problem, values = attempt.outcomes[case].problem, attempt.values[case]
+        if result is None:
+            continue
+        problem, observed = attempt.outcomes[case].problem, attempt.observed[case]
         if isinstance(result, str):
             if not problem or f"{problem.type}: {problem.message}" != result:
                 return False
-        elif result is not None and not (values and same(attempt.part, values, result)):
+        elif not observed or not attempt.part.same(observed, result):
             return False
-        explained |= result is not None and not attempt.right[case]
-    return explained
-
-
-def same(part: Part, got: list[Any], other: list[Any]) -> bool:
-    return all(
-        (Close() if isinstance(comparison, Between) else comparison).matches(a, b)
-        and (not isinstance(comparison, Figure) or bool(a) == bool(b))
-        for comparison, a, b in zip(part.comparisons, got, other, strict=True)
-    )
+        explains_a_failure |= not attempt.right[case]
+    return explains_a_failure

@@ -6,8 +6,10 @@ from typing import Any
 import numpy as np
 
 from grader.diagnosis import factor
-from grader.diagnosis.finding import Finding
-from grader.model.comparisons import Close, numbers
+from grader.diagnosis.context import Context
+from grader.model.comparisons import Close
+from grader.model.finding import Finding
+from grader.model.numeric import numbers
 from grader.scoring.attempt import Attempt
 
 # Each takes what came back and what is right, and gives two things that are equal if it fits.
@@ -46,23 +48,24 @@ RELATIONS: list[tuple[str, dict[str, Any], Relation]] = [
 ]
 
 
-def relation(attempt: Attempt) -> list[Finding]:
-    cases = range(len(attempt.outcomes))
-    for output, comparison in enumerate(attempt.part.comparisons):
-        values = [numbers(values[output]) if values else None for values in attempt.values]
-        answers = [numbers(expected[output]) for expected in attempt.part.expected]
-        pairs = [
-            (a, b) for a, b in zip(values, answers, strict=True) if a is not None and b is not None
-        ]
-        if len(pairs) < len(cases):
-            return []
-        if all(comparison.matches(values[n], attempt.part.accepted[n][0][output]) for n in cases):
+def relation(context: Context) -> list[Finding]:
+    """The first relation that holds on every case, for the first wrong observation."""
+    attempt = context.attempt
+    for name in attempt.names:
+        pairs = []
+        is_right = True
+        for case, observed in enumerate(attempt.observed):
+            got = numbers(observed[name]) if observed else None
+            right = numbers(attempt.part.expected[case][name])
+            if not observed or got is None or right is None:
+                return []
+            pairs.append((got, right))
+            is_right &= attempt.part.passes(case, {name: observed[name]})
+        if is_right:
             continue
-        term = attempt.function.returns[attempt.part.outputs[output]]
-        with np.errstate(all="ignore"):
-            for id, facts, holds in _candidates(attempt, pairs):
-                if all(_holds(holds, n, *pairs[n]) for n in [attempt.shown, *cases]):
-                    return [Finding(id, term=term, **facts)]
+        for id, facts, holds in _candidates(attempt, pairs):
+            if all(_holds(holds, n, *pairs[n]) for n in [attempt.shown, *attempt.cases]):
+                return [Finding(id, {"term": name} | facts)]
         break
     return []
 

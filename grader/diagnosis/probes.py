@@ -1,172 +1,135 @@
-"""Hunches that are confirmed by calling the function again in another way. No score changes."""
+"""Guesses that are confirmed by calling the function again in another way."""
 
 from collections.abc import Callable
-from itertools import combinations, permutations
 from typing import Any
 
 import numpy as np
 
 from grader.diagnosis import factor
-from grader.diagnosis.finding import Finding
-from grader.model import plain
-from grader.scoring.attempt import Attempt
-from grader.scoring.scorer import Scorer
+from grader.diagnosis.context import Context
+from grader.model import codec
+from grader.model.finding import Finding
 
-PATIENCE = 0.25
-MAX_REORDERED = 4  # parameters; past that, only an order that the names suggest is tried
+MAX_SUSPECT_VARIABLES = 4
 
 
-def _is_cheap(attempt: Attempt) -> bool:
-    """Whether calling again is worth it: not after a hang or a crash."""
-    return not attempt.problem or attempt.problem.kind == "exception"
+def default_values(context: Context) -> list[Finding]:
+    """A default that is missing or changed."""
+    attempt, function = context.attempt, context.attempt.function
+    omitted = function.parameters[len(attempt.arguments(attempt.shown)) :]
+
+    def filled(arguments: list[Any]) -> list[Any]:
+        named = function.by_name(arguments)
+        return [named[name] for name in function.parameters]
+
+    if omitted and context.is_cheap and _is_right_with(context, filled):
+        return [Finding("default-value", {"omitted": omitted})]
+    return []
 
 
-def _cures(
-    attempt: Attempt,
-    scorer: Scorer,
+def global_variable(context: Context) -> list[Finding]:
+    """A top-level variable that stands where an argument or a size was meant."""
+    attempt, problem = context.attempt, context.attempt.problem
+    assert attempt.found
+    undefined = []
+    if problem and problem.name and context.backend.name_problem(problem).id == "undefined-name":
+        undefined.append(problem.name)
+    suspects = list(dict.fromkeys(undefined + attempt.found.variables))[:MAX_SUSPECT_VARIABLES]
+    if not suspects or not context.is_cheap:
+        return []
+
+    meanings = _quantities(context)
+    guesses = [{name: name for name in [*suspects, *context.loaded.broken] if name in meanings}]
+    guesses += [{suspect: meaning} for suspect in suspects for meaning in meanings]
+    try:
+        anything = {name: [np.pi for _ in attempt.cases] for name in undefined}
+        if anything and _is_right_with(context, variables=anything):
+            return []  # any value will do for this part, so none is a finding
+        for guess in filter(None, guesses):
+            variables = {name: meanings[meaning] for name, meaning in guess.items()}
+            if _is_right_with(context, variables=variables):
+                name = next(each for each in [*suspects, *guess] if each in guess)
+                is_defined = name not in undefined or name in context.loaded.broken
+                id = "global-variable" if is_defined else "undefined-variable"
+                place = problem.place if problem else None
+                return [Finding(id, {"name": name, "meaning": guess[name]}, place)]
+    finally:
+        context.backend.end_worker()  # its variables were overwritten
+    return []
+
+
+def integer_input(context: Context) -> list[Finding]:
+    """Right but for whole numbers in an argument that other cases fill with floats."""
+    attempt = context.attempt
+    mixed = []
+    for position, column in enumerate(zip(*map(attempt.arguments, attempt.cases), strict=False)):
+        numeric = [value for value in column if isinstance(value, int | float | np.ndarray)]
+        if {np.asarray(value).dtype.kind for value in numeric} == {"i", "f"}:
+            mixed.append(position)
+
+    def as_floats(arguments: list[Any]) -> list[Any]:
+        return [_floats(value) if n in mixed else value for n, value in enumerate(arguments)]
+
+    if mixed and not attempt.problem and _is_right_with(context, as_floats):
+        return [Finding("integer-input")]
+    return []
+
+
+def ignored_argument(context: Context) -> list[Finding]:
+    """The result stays the same when an argument changes, where the reference's does not."""
+    attempt = context.attempt
+    ignored = []
+    for position, name in enumerate(attempt.function.parameters):
+        altered = {a.case: a.value for a in attempt.part.altered if a.position == position}
+        if len(altered) < 2 or _reacts(context, position, altered):
+            continue
+        # Labels can stay the same by chance, so a large change is tried on every case as well.
+        far = {case: _far_from(attempt.arguments(case)[position]) for case in attempt.cases}
+        if not _reacts(context, position, far):
+            ignored.append(name)
+    return [Finding("ignored-argument", {"ignored": ignored})] if ignored else []
+
+
+def _is_right_with(
+    context: Context,
     change: Callable[[list[Any]], list[Any]] = list,
-    variables: Callable[[int], dict[str, Any]] = lambda _: {},
+    variables: dict[str, list[Any]] | None = None,
 ) -> bool:
-    """Whether every case comes right with this change. One failing case is tried first."""
-    for cases in ([attempt.shown], range(len(attempt.outcomes))):
+    """Whether every case is right with changed arguments, or these top-level values on each."""
+    attempt = context.attempt
+    for cases in ([attempt.shown], attempt.cases):  # one failing case rules out most guesses
         inputs = [change(attempt.arguments(case)) for case in cases]
-        name, figure = attempt.function.name, attempt.function.figure
-        outcomes = scorer.call(
-            name, inputs, figure, PATIENCE, variables=list(map(variables, cases))
-        )
-        if not all(map(attempt.is_right, cases, outcomes)):
+        settings = []
+        for case in cases if variables else []:
+            settings.append({name: column[case] for name, column in (variables or {}).items()})
+        if not all(map(attempt.is_right, cases, context.call(inputs, variables=settings))):
             return False
     return True
 
 
-def default_values(attempt: Attempt, scorer: Scorer) -> list[Finding]:
-    """A default that is missing or changed."""
-    function = attempt.function
-    omitted = function.parameters[len(attempt.arguments(attempt.shown)) :]
-
-    def filled(arguments: list[Any]) -> list[Any]:
-        return arguments + [function.defaults[n] for n in function.parameters[len(arguments) :]]
-
-    cured = omitted and _is_cheap(attempt) and _cures(attempt, scorer, filled)
-    return [Finding("default-value", omitted=omitted)] if cured else []
+def _quantities(context: Context) -> dict[str, list[Any]]:
+    """Each argument and size, with its value in every case."""
+    attempt = context.attempt
+    named = [attempt.named(case) for case in attempt.cases]
+    quantities = {name: [case.get(name) for case in named] for name in named[0]}
+    for name, column in factor.symbols(attempt).items():
+        quantities.setdefault(name, column.astype(int).tolist())
+    return quantities
 
 
-def global_variable(attempt: Attempt, scorer: Scorer) -> list[Finding]:
-    """A top-level variable that stands where an argument or a size was meant."""
-    assert attempt.found
-    undefined = (
-        [attempt.problem.name] if attempt.problem and attempt.problem.type == "NameError" else []
-    )
-    suspects = list(dict.fromkeys([*undefined, *attempt.found.variables]))[:4]
-    if not suspects or not _is_cheap(attempt):
-        return []
-    named = [attempt.named(case) for case in range(len(attempt.outcomes))]
-    meanings = {name: [case.get(name) for case in named] for name in named[0]}
-    meanings |= {
-        name: v.astype(int).tolist()
-        for name, v in factor.symbols(attempt).items()
-        if name not in meanings
-    }
-    guesses = [{s: s for s in [*suspects, *scorer.loaded.broken] if s in meanings}]
-    guesses += [{suspect: meaning} for suspect in suspects for meaning in meanings]
-    try:
-        if _cures(attempt, scorer, variables=lambda _: dict.fromkeys(undefined, np.pi)):
-            return []  # any value will do for this part, so none is a finding
-        for guess in filter(None, guesses):
-            values = lambda n, guess=guess: {s: meanings[m][n] for s, m in guess.items()}  # noqa: E731
-            if _cures(attempt, scorer, variables=values):
-                name = next(s for s in [*suspects, *guess] if s in guess)
-                defined = name not in undefined or name in scorer.loaded.broken
-                place = attempt.problem.place if attempt.problem else None
-                id = "global-variable" if defined else "undefined-variable"
-                return [Finding(id, place, name=name, meaning=guess[name])]
-    finally:
-        scorer.session.close()  # the variables were overwritten, so later calls need a new worker
-    return []
+def _reacts(context: Context, position: int, replacements: dict[int, Any]) -> bool:
+    """Whether the result of any of these cases changes when one argument is replaced."""
+    attempt = context.attempt
+    inputs = []
+    for case, value in replacements.items():
+        inputs.append(list(attempt.arguments(case)))
+        inputs[-1][position] = value
+    after = [attempt.judged(result) for result in context.call(inputs)]
+    return codec.pack(after) != codec.pack([attempt.observed[case] for case in replacements])
 
 
-def argument_order(attempt: Attempt, scorer: Scorer) -> list[Finding]:
-    assert attempt.found
-    mine, wanted = (
-        [name.lower().strip("_") for name in names]
-        for names in (attempt.found.parameters, attempt.function.parameters)
-    )
-    count = min(len(attempt.arguments(case)) for case in range(len(attempt.outcomes)))
-    if not _is_cheap(attempt) or len(mine) < count:
-        return []
-    finding = [Finding("argument-order", yours=attempt.found.parameters)]
-    moved = [name for n, name in enumerate(mine) if name in wanted and wanted.index(name) != n]
-    if len(moved) > 1:
-        return finding
-    if count <= MAX_REORDERED and sum(a != b for a, b in zip(mine, wanted, strict=False)) > 1:
-        for order in list(permutations(range(count)))[1:]:
-            if _cures(attempt, scorer, lambda a, o=order: [a[n] for n in o] + a[count:]):  # type: ignore[misc]
-                return finding
-    return []
-
-
-def column_vectors(attempt: Attempt, scorer: Scorer) -> list[Finding]:
-    arguments = attempt.arguments(attempt.shown)
-    vectors = [n for n, value in enumerate(arguments) if getattr(value, "ndim", 0) == 1][:4]
-    if not _is_cheap(attempt):
-        return []
-    for count in range(1, len(vectors) + 1):
-        for chosen in combinations(vectors, count):
-
-            def upright(arguments: list[Any], chosen: tuple[int, ...] = chosen) -> list[Any]:
-                return [
-                    np.reshape(a, (-1, 1)) if n in chosen else a for n, a in enumerate(arguments)
-                ]
-
-            if _cures(attempt, scorer, upright):
-                names = [attempt.function.parameters[n] for n in chosen]
-                place = attempt.problem.place if attempt.problem else None
-                return [Finding("column-vectors", place, vectors=names)]
-    return []
-
-
-def integer_input(attempt: Attempt, scorer: Scorer) -> list[Finding]:
-    """Right but for whole numbers in an argument that other cases fill with floats."""
-    cases = [attempt.arguments(case) for case in range(len(attempt.outcomes))]
-    kinds = [
-        {np.asarray(v).dtype.kind for v in column if isinstance(v, int | float | np.ndarray)}
-        for column in zip(*cases, strict=False)
-    ]
-    mixed = [n for n, kind in enumerate(kinds) if kind == {"i", "f"}]
-
-    def floats(arguments: list[Any]) -> list[Any]:
-        return [1.0 * value if n in mixed else value for n, value in enumerate(arguments)]
-
-    suspect = mixed and not attempt.problem
-    return [Finding("integer-input")] if suspect and _cures(attempt, scorer, floats) else []
-
-
-def ignored_argument(attempt: Attempt, scorer: Scorer) -> list[Finding]:
-    twins, inputs = attempt.part.twins, []
-    for twin in twins:
-        inputs.append(list(attempt.arguments(twin.case)))
-        inputs[-1][twin.position] = twin.value
-    outcomes = scorer.call(attempt.function.name, inputs, patience=PATIENCE)
-    reacts = {
-        twin.position
-        for twin, outcome in zip(twins, outcomes, strict=True)
-        if plain.pack(attempt.judged(twin.case, outcome)) != plain.pack(attempt.values[twin.case])
-    }
-    positions = [twin.position for twin in twins]
-    ignored = sorted(n for n in set(positions) - reacts if positions.count(n) > 1)
-    names = [attempt.function.parameters[n] for n in ignored if _never_reacts(attempt, scorer, n)]
-    return [Finding("ignored-argument", ignored=names)] if names else []
-
-
-def _never_reacts(attempt: Attempt, scorer: Scorer, position: int) -> bool:
-    """Labels can stay the same by chance, so a large change is tried on every case as well."""
-    cases = range(len(attempt.outcomes))
-    inputs = [
-        [_far_from(a) if n == position else a for n, a in enumerate(attempt.arguments(case))]
-        for case in cases
-    ]
-    outcomes = scorer.call(attempt.function.name, inputs, patience=PATIENCE)
-    return plain.pack(list(map(attempt.judged, cases, outcomes))) == plain.pack(attempt.values)
+def _floats(value: Any) -> Any:
+    return 1.0 * value if isinstance(value, int | np.ndarray) else value
 
 
 def _far_from(value: Any) -> Any:

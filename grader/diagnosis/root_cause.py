@@ -1,38 +1,40 @@
 """A function that fails because one that it calls is wrong."""
 
-from grader.diagnosis.finding import Finding
+from grader.diagnosis.context import Context
+from grader.model.finding import Finding
 from grader.scoring.attempt import Attempt
-from grader.scoring.scorer import Scorer
 
 
-def helper(attempt: Attempt, scorer: Scorer) -> Finding | None:
+def wrong_helper(context: Context) -> list[Finding]:
+    attempt, parts = context.attempt, context.key.parts
     assert attempt.found
-    earlier = scorer.key.parts[: scorer.key.parts.index(attempt.part)]
-    problem = attempt.problem
-    for part in scorer.key.parts:
-        found = scorer.loaded.found.get(part.function)
-        undefined = problem and problem.name == (found.name if found else part.function)
-        called = part.function in attempt.found.calls
-        mutual = found and attempt.function.name in found.calls and part not in earlier
-        if part.function == attempt.function.name or mutual or not (called or undefined):
+    earlier = parts[: parts.index(attempt.part)]
+    for part in parts:
+        if part.function == attempt.function.name:
             continue
-        other = scorer.attempt(part)
-        if not other.passed and (undefined or _explains(other, attempt)):
-            return Finding("root-cause", helper=part.function, helper_part=part.title)
-    return None
+        found = context.loaded.found.get(part.function)
+        name = found.name if found else part.function
+        is_undefined = attempt.problem is not None and attempt.problem.name == name
+        if not is_undefined and part.function not in attempt.found.calls:
+            continue
+        if found and attempt.function.name in found.calls and part not in earlier:
+            continue  # each calls the other, and the earlier part is the one to blame
+        helper = context.scorer.attempt(part)
+        if not helper.all_right and (is_undefined or _explains(helper, attempt)):
+            return [Finding("root-cause", {"helper": part.function, "helper_part": part.title})]
+    return []
 
 
 def _explains(helper: Attempt, caller: Attempt) -> bool:
-    if problem := caller.problem:
+    problem = caller.problem
+    if problem:
         if helper.found and helper.found.name in problem.inside:
             return bool(helper.problem and helper.problem.type == problem.type)
         if helper.problem and helper.problem.kind == problem.kind != "exception":
             return True  # a dead worker leaves no traceback
-    mine, theirs = (
-        {attempt.function.returns[n] for n in attempt.part.outputs} for attempt in (caller, helper)
-    )
-    if mine & set(helper.function.returns) and not mine & theirs:
+    wanted = set(caller.names)
+    if wanted & set(helper.function.returns) and not wanted & set(helper.names):
         return False  # the helper's gradient cannot spoil the caller's cost
     # The caller got values back, so only wrong values, on much of the input, can be the cause.
-    wrong = [not ok and not o.problem for ok, o in zip(helper.right, helper.outcomes, strict=True)]
-    return sum(wrong) > len(wrong) / 2
+    wrong = [n for n in helper.cases if not helper.right[n] and not helper.outcomes[n].problem]
+    return 2 * len(wrong) > len(helper.cases)

@@ -4,124 +4,132 @@ from itertools import permutations
 
 import numpy as np
 
-from grader.diagnosis import absence, factor
-from grader.diagnosis.finding import Finding
-from grader.model.calls import Outcome
-from grader.model.comparisons import Close, is_figure, numbers, shaped
+from grader.diagnosis import factor
+from grader.diagnosis.context import Context
+from grader.model.comparisons import Close
+from grader.model.finding import Finding
+from grader.model.numeric import numbers, shaped
 from grader.scoring.attempt import Attempt
-from grader.scoring.scorer import Scorer
+from grader.scoring.route import items
+from grader.scoring.route import returned_values as split
+
+TELLING_DIFFERENCES = ("only-lines",)  # these name the cause, and not only a symptom
+MAX_SWAPPED = 5
 
 
-def changed_arguments(attempt: Attempt) -> list[Finding]:
-    positions = {position for outcome in attempt.outcomes for position in outcome.changed}
-    names = [name for n, name in enumerate(attempt.function.parameters) if n in positions]
-    return [Finding("changed-arguments", changed=names)] if names else []
+def changed_arguments(context: Context) -> list[Finding]:
+    changed = context.attempt.changed
+    return [Finding("changed-arguments", {"changed": changed})] if changed else []
 
 
-def returned_values(attempt: Attempt, scorer: Scorer) -> list[Finding]:
+def returned_values(context: Context) -> list[Finding]:
     """None, or too few, too many or swapped values."""
-    part, count = attempt.part, len(attempt.function.returns)
-    if attempt.problem or attempt.function.figure:
+    attempt, returns = context.attempt, context.attempt.function.returns
+    outcome = attempt.outcomes[attempt.shown]
+    if attempt.problem or not returns:
         return []
-    if attempt.outcomes[attempt.shown].value is None:
-        printed = bool(attempt.outcomes[attempt.shown].printed)
-        return [Finding("returns-none", printed=printed, always=not any(attempt.right))]
+    if outcome.value is None:
+        facts = {"printed": bool(outcome.printed), "always": not any(attempt.right)}
+        return [Finding("returns-none", facts)]
+    if _is_swapped(attempt):
+        return [Finding("swapped-values")]
 
-    values = [outcome.value for outcome in attempt.outcomes]
-    lengths = {len(value) if isinstance(value, list) else 0 for value in values}
-    if len(lengths) == 1 and 1 < (length := lengths.pop()) <= 5 and length >= count:
-        for order in permutations(range(length), count):
-            picked = [[v[n] for n in order] if count > 1 else v[order[0]] for v in values]
-            if all(attempt.is_right(n, Outcome(value)) for n, value in enumerate(picked)):
-                return [
-                    Finding("swapped-values" if length == count else "extra-values", count=length)
-                ]
-
-    returned = len(attempt.returned(attempt.shown, attempt.outcomes[attempt.shown]))
-    if returned > count:
-        return [Finding("extra-values", count=returned)]
-    alone = len(part.outputs) == 1 and all(part.passes(n, [v]) for n, v in enumerate(values))
-    if returned < count and (alone or returned <= max(part.outputs) or _is_later(attempt, scorer)):
-        other = None if alone else absence.right_under_another_name(attempt, scorer)
-        return [Finding("missing-values", count=returned, other=other and other.name)]
+    counts = [len(split(o.value, len(returns))) for o in attempt.outcomes if not o.problem]
+    if attempt.observed[attempt.shown] is None:
+        return [Finding("extra-values", {"count": max(counts)})]
+    is_absent = any(returns.index(name) >= min(counts) for name in attempt.names)
+    if len(attempt.routes) == 1 and min(counts) < len(returns):
+        is_elsewhere = not set(attempt.names) <= set(attempt.routes[0].provides(attempt.function))
+        if is_elsewhere or (is_absent and not attempt.convention.results) or _is_later(context):
+            return [Finding("missing-values", {"count": min(counts), "other": None})]
     return []
 
 
-def _is_later(attempt: Attempt, scorer: Scorer) -> bool:
-    """Whether the one value that came back is what another part of the function wants."""
-    return any(
-        all(part.passes(n, [outcome.value]) for n, outcome in enumerate(attempt.outcomes))
-        for part in scorer.key.parts
-        if part.cases == attempt.part.cases and part.function == attempt.part.function
-        if len(part.outputs) == 1
-    )
+def _is_swapped(attempt: Attempt) -> bool:
+    returns = attempt.function.returns
+    rows = [items(outcome.value) for outcome in attempt.outcomes]
+    if not 1 < len(returns) <= MAX_SWAPPED or any(len(row) != len(returns) for row in rows):
+        return False
+    for order in permutations(returns):
+        named = [dict(zip(order, row, strict=True)) for row in rows]
+        judged = [{name: values[name] for name in attempt.names} for values in named]
+        if all(map(attempt.part.passes, attempt.cases, judged)):
+            return True
+    return False
 
 
-def _wrong_output(attempt: Attempt) -> int:
-    values, answer = attempt.values[attempt.shown] or [], attempt.part.accepted[attempt.shown][0]
-    checks = zip(attempt.part.comparisons, values, answer, strict=False)
-    return next((n for n, (c, value, right) in enumerate(checks) if not c.matches(value, right)), 0)
+def _is_later(context: Context) -> bool:
+    """Whether the one value that came back is what a later part of the function wants."""
+    attempt = context.attempt
+    for part in context.key.parts_of(attempt.function):
+        if part.cases == attempt.part.cases and len(part.comparisons) == 1:
+            alone = [dict.fromkeys(part.comparisons, o.value) for o in attempt.outcomes]
+            if part is not attempt.part and all(map(part.passes, attempt.cases, alone)):
+                return True
+    return False
 
 
-def only_lines(attempt: Attempt) -> list[Finding]:
-    values = attempt.values[attempt.shown]
-    if not attempt.function.figure or not values or not is_figure(values[0]) or not values[0]:
+def difference(context: Context) -> list[Finding]:
+    """What the comparison says of the wrong value in the case that is shown."""
+    attempt = context.attempt
+    observed, name = attempt.observed[attempt.shown], wrong_name(attempt)
+    if not observed:
         return []
-    figures = values[0], attempt.part.expected[attempt.shown][0]
-    marked, wanted = (any(len(series["marker"]) for series in figure) for figure in figures)
-    return [Finding("only-lines")] if wanted and not marked else []
-
-
-def wrong_kind(attempt: Attempt) -> list[Finding]:
-    """Not numbers, not the right shape, or not finite, in the case that is shown."""
-    values, output = attempt.values[attempt.shown], _wrong_output(attempt)
-    if attempt.function.figure:
-        return [] if values and is_figure(values[0]) and values[0] else [Finding("empty-figure")]
-    right = numbers(attempt.part.expected[attempt.shown][output])
-    if not values or right is None:
+    expected = attempt.part.expected[attempt.shown][name]
+    finding = attempt.part.comparisons[name].difference(observed[name], expected)
+    if not finding:
         return []
-    term = attempt.function.returns[attempt.part.outputs[output]]
-    if (got := numbers(values[output])) is None:
-        kind = getattr(values[output], "kind", type(values[output]).__name__)
-        return [Finding("not-numbers", term=term, kind=kind)]
-    if shaped(got, right) is None:
-        return [Finding("wrong-shape", term=term, yours=got.shape, wanted=right.shape)]
-    if not np.isfinite(got).all():
-        return [Finding("not-finite", term=term, warning=attempt.outcomes[attempt.shown].warning)]
-    return []
+    finding.facts |= {"term": name, "warning": attempt.outcomes[attempt.shown].warning}
+    return [finding]
 
 
-def some_entries(attempt: Attempt) -> list[Finding]:
+def telling_difference(context: Context) -> list[Finding]:
+    return [finding for finding in difference(context) if finding.id in TELLING_DIFFERENCES]
+
+
+def wrong_name(attempt: Attempt) -> str:
+    """The first observation that is wrong in the case that is shown."""
+    observed = attempt.observed[attempt.shown] or {}
+    for name, value in observed.items():
+        if not attempt.part.passes(attempt.shown, {name: value}):
+            return name
+    return attempt.names[0]
+
+
+def some_entries(context: Context) -> list[Finding]:
     """The same one entry is wrong in every failing case, or all but that one are."""
-    output, masks = _wrong_output(attempt), []
+    attempt, name = context.attempt, wrong_name(context.attempt)
+    wrong_entries = []
     for case in attempt.failing:
-        values, right = attempt.values[case], numbers(attempt.part.expected[case][output])
-        got = shaped(values[output], right) if values and right is not None else None
+        observed, right = attempt.observed[case], numbers(attempt.part.expected[case][name])
+        got = shaped(observed[name], right) if observed and right is not None else None
         if got is None or right is None or got.ndim != 1:
             return []
-        masks.append(~np.isclose(got, right, Close().rtol, Close().atol))
-    if sum(len(mask) > 2 for mask in masks) < 2:
+        wrong_entries.append(~np.isclose(got, right, Close().rtol, Close().atol))
+    if sum(len(mask) > 2 for mask in wrong_entries) < 2:
         return []
-    term = attempt.function.returns[attempt.part.outputs[output]]
-    for id, odd in (("one-entry", masks), ("one-entry-right", [~mask for mask in masks])):
-        if all(mask.sum() == 1 for mask in odd):
-            for indices in (
-                {int(m.argmax()) for m in odd},
-                {int(m.argmax()) - len(m) for m in odd},
-            ):
+
+    right_entries = [~mask for mask in wrong_entries]
+    for id, masks in (("one-entry", wrong_entries), ("one-entry-right", right_entries)):
+        if all(mask.sum() == 1 for mask in masks):
+            from_start = {int(mask.argmax()) for mask in masks}
+            from_end = {int(mask.argmax()) - len(mask) for mask in masks}
+            for indices in (from_start, from_end):
                 if len(indices) == 1:
-                    return [Finding(id, term=term, index=indices.pop())]
+                    return [Finding(id, {"term": name, "index": indices.pop()})]
     return []
 
 
-def some_cases(attempt: Attempt) -> list[Finding]:
+def some_cases(context: Context) -> list[Finding]:
     """Right, or wrong, exactly when a size or an argument has one value."""
-    right = np.array(attempt.right)
-    for name, values in factor.symbols(attempt).items():
+    right = np.array(context.attempt.right)
+    for name, column in factor.symbols(context.attempt).items():
         for id, chosen in (("right-only-when", right), ("wrong-only-when", ~right)):
-            if chosen.any() and ((values == values[chosen][0]) == chosen).all():
-                value = values[chosen][0]
-                special = id == "wrong-only-when" and value in (0, 1)
-                if special or (chosen.sum() > 1 and value != 1):  # much is right on one row
-                    return [Finding(id, name=name, value=value)]
+            if not chosen.any():
+                continue
+            value = column[chosen][0]
+            is_special = id == "wrong-only-when" and value in (0, 1)
+            is_repeated = chosen.sum() > 1 and value != 1  # much wrong code is right on one row
+            if ((column == value) == chosen).all() and (is_special or is_repeated):
+                return [Finding(id, {"name": name, "value": value})]
     return []

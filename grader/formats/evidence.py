@@ -1,150 +1,188 @@
 """The numbers that stand beside a hint: the failing case, checkpoints and figures."""
 
 import hashlib
-from functools import partial
 from typing import Any
 
 import numpy as np
 
 from grader.formats import display
-from grader.model.comparisons import Between, is_figure, numbers, shaped
+from grader.formats.catalogue import say
+from grader.languages.backend import Backend
+from grader.model.key import Observed
+from grader.model.kinds import Drawing
+from grader.model.numeric import numbers, shaped
 from grader.model.report import Checkpoint, Example, Series
 from grader.scoring.attempt import Attempt
 
 MAX_SERIES = MAX_POINTS = 500
+CHECKPOINT_ENTRIES = 5
 
 
-def example(attempt: Attempt) -> Example:
-    function, case = attempt.function, attempt.shown
-    outcome, expected = attempt.outcomes[case], attempt.part.expected[case]
-    named = list(zip(function.parameters, attempt.arguments(case), strict=False))
-    lines = [f"{name} = {display.literal(value)}" for name, value in named]
-    called = attempt.found.name if attempt.found else function.name
-    lines.append(f"{called}({', '.join(name for name, _ in named)})")
-
-    values = attempt.values[case]
-    labels = [
-        f"{function.returns[n]} = " if len(function.returns) > 1 else ""
-        for n in attempt.part.outputs
-    ]
-    for digits in (6, 10):
-        right = _labelled(labels, expected, digits, function.figure)
+def example(attempt: Attempt, backend: Backend) -> Example:
+    """The failing case, written in the student's own language and convention."""
+    case, language = attempt.shown, backend.language
+    outcome, observed = attempt.outcomes[case], attempt.observed[case]
+    expected = _as_written(attempt, {n: attempt.part.expected[case][n] for n in attempt.names})
+    yours = _as_written(attempt, observed or {})
+    for digits in (6, 10):  # more digits, if fewer show no difference
+        right = _labelled(attempt, expected, digits)
         if outcome.problem:
-            got = f"no result ({outcome.problem.type or outcome.problem.kind})"
-        elif values is None or any(value is None for value in values):
+            got = say("example-no-result", language, problem=outcome.problem)
+        elif not yours or any(value is None for value in yours.values()):
             got = display.brief(outcome.value, digits)
         else:
-            got = _labelled(labels, values, digits, function.figure)
+            got = _labelled(attempt, yours, digits)
         if got != right or attempt.right[case]:
             break
     else:
-        got += _first_difference(values or [], expected)
-    return Example("\n".join(lines), got, right + _ranges(attempt, labels), outcome.printed)
+        got += _largest_difference(yours, expected, language)
+    return Example(_call(attempt, backend), got, right + _ranges(attempt), outcome.printed)
 
 
-def _ranges(attempt: Attempt, labels: list[str]) -> str:
-    answers = zip(
-        labels, attempt.part.comparisons, attempt.part.accepted[attempt.shown][0], strict=True
-    )
-    shown = ""
-    for n, (label, comparison, bounds) in enumerate(answers):
-        if isinstance(comparison, Between):
-            got = values[n] if (values := attempt.values[attempt.shown]) else None
-            on_edge = display.brief(got) in map(display.brief, bounds)
-            exactly = on_edge and np.ndim(bounds[0]) == 0 and not comparison.matches(got, bounds)
-            low, high = map(display.literal if exactly else display.brief, bounds)
-            shown += f"\nor {label}anything from {low} to {high}"
-    return shown
+def _call(attempt: Attempt, backend: Backend) -> str:
+    function, convention = attempt.function, attempt.convention
+    arguments = attempt.arguments(attempt.shown)
+    names = [function.parameters[n] for n in convention.positions(function, arguments)]
+    passed = dict(zip(names, convention.inputs(function, arguments), strict=True))
+    return backend.write_call(attempt.found.name if attempt.found else function.name, passed, {})
 
 
-def _labelled(labels: list[str], values: list[Any], digits: int, figure: bool) -> str:
-    if figure:
-        return _drawing(values[0]) if is_figure(values[0]) else "nothing"
-    shown = []
-    for label, value in zip(labels, values, strict=True):
-        text = display.brief(value, digits)
-        cut = "..." in text and isinstance(value, np.ndarray)
-        shown.append(f"{label}{text}{f' of shape {value.shape}' if cut else ''}")
-    return "\n".join(shown)
+def _as_written(attempt: Attempt, observed: Observed, case: int | None = None) -> Observed:
+    """Values of the handout's, as the student's convention writes them."""
+    arguments = attempt.arguments(attempt.shown if case is None else case)
+    written = {}
+    for name, value in observed.items():
+        written[name] = attempt.convention.written(attempt.function, arguments, name, value)
+    return written
 
 
-def _drawing(figure: list[Any]) -> str:
-    styles = {b"".join(s[name].tobytes() for name in ("marker", "fill", "edge")) for s in figure}
-    points = [point for series in figure for point in series["points"].tolist()]
-    if not points:
-        return "nothing"
-    leftmost = ", ".join(map(display.brief, min(points)))
-    count = f"{len(styles)} style{'s' * (len(styles) > 1)}"
-    joined = "" if any(len(series["marker"]) for series in figure) else " of line"
-    return f"{len(points)} points in {count}{joined}, the leftmost at ({leftmost})"
+def _label(attempt: Attempt, name: str) -> str:
+    return f"{name} = " if len(attempt.function.observations) > 1 else ""
 
 
-def _first_difference(values: list[Any], expected: list[Any]) -> str:
+def _labelled(attempt: Attempt, observed: Observed, digits: int) -> str:
+    lines = []
+    for name, value in observed.items():
+        text = _drawing(value) if isinstance(value, Drawing) else display.brief(value, digits)
+        if "..." in text and isinstance(value, np.ndarray):
+            text = say("example-cut-array", text=text, shape=value.shape)
+        lines.append(_label(attempt, name) + text)
+    return "\n".join(lines)
+
+
+def _drawing(drawing: Drawing) -> str:
+    styles, points = set(), []
+    for marks in drawing.series:
+        styles.add((marks.marker.tobytes(), marks.fill.tobytes(), marks.edge.tobytes()))
+        points += marks.points.tolist()
+    facts = {"styles": len(styles), "lines": not drawing.has_markers}
+    return say("example-drawing", count=len(points), leftmost=min(points, default=None), **facts)
+
+
+def _ranges(attempt: Attempt) -> str:
+    """A line for each observation that may lie anywhere in a range."""
+    lines = ""
+    answer = attempt.part.accepted[attempt.shown][0]
+    for name in attempt.names:
+        comparison = attempt.part.comparisons[name]
+        bounds = comparison.allowed_range(answer[name])
+        if not bounds:
+            continue
+        got = (attempt.observed[attempt.shown] or {}).get(name)
+        low, high = map(display.brief, bounds)
+        looks_inside = display.brief(got) in (low, high) and np.ndim(bounds[0]) == 0
+        if looks_inside and not comparison.matches(got, answer[name]):
+            low, high = map(repr, bounds)
+        lines += "\n" + say("example-range", label=_label(attempt, name), low=low, high=high)
+    return lines
+
+
+def _largest_difference(yours: Observed, expected: Observed, language: str) -> str:
     """For results that differ only where the display cuts them."""
-    for value, answer in zip(values, expected, strict=False):
-        right = numbers(answer)
-        if right is not None and right.ndim and (got := shaped(value, right)) is not None:
-            worst = np.unravel_index(np.argmax(np.abs(got - right)), right.shape)
-            if got[worst] != right[worst]:
-                index = ", ".join(map(str, worst))
-                return f"\nentry [{index}] is {got[worst]:.10g}, not {right[worst]:.10g}"
+    for name, value in yours.items():
+        right = numbers(expected[name])
+        got = shaped(value, right) if right is not None and right.ndim and right.size else None
+        if got is None or right is None:
+            continue
+        worst = np.unravel_index(np.argmax(np.abs(got - right)), right.shape)
+        if got[worst] != right[worst]:
+            facts = {"got": f"{got[worst]:.10g}", "right": f"{right[worst]:.10g}"}
+            return "\n" + say("example-entry", language, index=list(map(int, worst)), **facts)
     return ""
 
 
 def checkpoints(attempt: Attempt) -> list[Checkpoint]:
+    """The values that the author wants every report to show."""
     found = []
-    for n, values in enumerate(attempt.values):
-        case = attempt.function.cases[attempt.part.cases[n]]
-        for k, output in enumerate(attempt.part.outputs if case.checkpoint and values else []):
-            right = numbers(attempt.part.expected[n][k])
-            if values and right is not None:
-                name = attempt.function.returns[output]
-                label = case.checkpoint if name == "result" else f"{name} {case.checkpoint}"
-                got, expected = (
-                    fixed(value, case.digits[output], case.truth)
-                    for value in (shaped(values[k], right), right)
-                )
-                got = "not returned" if values[k] is None else got
-                matches = partial(attempt.part.comparisons[k].matches, values[k])
-                passed = any(matches(answer[k]) for answer in attempt.part.accepted[n])
-                if got == expected and not passed:
-                    got += " (it differs further on)"
-                found.append(Checkpoint(label, got, expected, passed))
+    for case, observed in enumerate(attempt.observed):
+        if observed and attempt.function.cases[attempt.part.cases[case]].checkpoint:
+            for name in observed:
+                found += _checkpoint(attempt, case, name, observed[name])
     return found
+
+
+def _checkpoint(attempt: Attempt, case: int, name: str, value: Any) -> list[Checkpoint]:
+    stored = attempt.function.cases[attempt.part.cases[case]]
+    passed = attempt.part.passes(case, {name: value})
+    right, truth = attempt.part.expected[case][name], stored.truth
+    if truth is None:
+        value = _as_written(attempt, {name: value}, case)[name]
+        right = _as_written(attempt, {name: right}, case)[name]
+    right = numbers(right)
+    if right is None:
+        return []
+    expected = fixed(right, stored.digits[name], truth)
+    got = fixed(shaped(value, right), stored.digits[name], truth)
+    if value is None:
+        got = say("checkpoint-not-returned")
+    elif got == expected and not passed:
+        got += " " + say("checkpoint-differs-later")
+    label = stored.checkpoint if name == "result" else f"{name} {stored.checkpoint}"
+    return [Checkpoint(label, got, expected, passed)]
 
 
 def fixed(value: np.ndarray | None, digits: int, truth: Any = None) -> str:
     """The first few entries to so many decimals; or the share of them that equal `truth`."""
     if value is None:
-        return "not the right shape"
+        return say("checkpoint-wrong-shape")
     if truth is not None:
         return f"{100 * np.mean(value == truth):.{digits}f}%"
-    entries = [f"{x:.{digits}{'f' if abs(x) < 1e9 else 'e'}}" for x in value.flat[:5]]
-    return ", ".join(entries + ["..."] * (value.size > 5))
+    entries = []
+    for number in value.flat[:CHECKPOINT_ENTRIES]:
+        entries.append(f"{number:.{digits}f}" if abs(number) < 1e9 else f"{number:.{digits}e}")
+    if value.size > CHECKPOINT_ENTRIES:
+        entries.append("...")
+    return ", ".join(entries)
 
 
 def figures(attempt: Attempt) -> dict[str, list[Series]]:
-    if not attempt.function.figure or not attempt.outcomes:
-        return {}
-    values = attempt.values[attempt.shown]
-    yours = values[0] if values and is_figure(values[0]) else []
-    return {"yours": _series(yours), "expected": _series(attempt.part.expected[attempt.shown][0])}
+    """What the student and the reference drew, if the part is about a figure."""
+    for name, expected in attempt.part.expected[attempt.shown].items():
+        if isinstance(expected, Drawing) and attempt.results:
+            got = (attempt.observed[attempt.shown] or {}).get(name)
+            yours = got if isinstance(got, Drawing) else Drawing()
+            return {"yours": _series(yours), "expected": _series(expected)}
+    return {}
 
 
-def _series(figure: list[Any]) -> list[Series]:
-    return [
-        Series(
-            **{
-                name: np.nan_to_num(a[:MAX_POINTS]).clip(-1e99, 1e99).tolist()
-                for name, a in series.items()
-            }
-        )
-        for series in figure[:MAX_SERIES]
-    ]
+def _series(drawing: Drawing) -> list[Series]:
+    series = []
+    for marks in drawing.series[:MAX_SERIES]:
+        arrays = (marks.points, marks.marker, marks.fill, marks.edge)
+        series.append(Series(*map(_finite_start, arrays)))
+    return series
+
+
+def _finite_start(array: np.ndarray) -> Any:
+    return np.nan_to_num(array[:MAX_POINTS]).clip(-1e99, 1e99).tolist()
 
 
 def answers(attempt: Attempt) -> str:
-    """A digest that ignores containers and rounding error."""
-    arrays = [numbers(value) for values in attempt.values for value in values or [None]]
-    shown = [a if a is None else [f"{x + 0:.5g}" for x in a.flat[:50].round(9)] for a in arrays]
-    return hashlib.sha256(repr(shown).encode()).hexdigest()[:12] if any(shown) else ""
+    """A digest of the numbers that came back, which ignores containers and rounding error."""
+    shown = []
+    for observed in attempt.observed:
+        for value in (observed or {}).values():
+            array = numbers(value)
+            if array is not None and array.size:
+                shown.append([f"{number + 0:.5g}" for number in array.flat[:50].round(9)])
+    return hashlib.sha256(repr(shown).encode()).hexdigest()[:12] if shown else ""

@@ -1,51 +1,71 @@
-"""Findings in words: the exercise's Jinja templates first, then the general ones."""
+"""Findings in words, from the exercise's hints and the general catalogue."""
 
-import functools
 from typing import Any
 
-from jinja2 import DictLoader, StrictUndefined, Template
-from jinja2.sandbox import SandboxedEnvironment
-
-from grader.diagnosis.finding import Finding
 from grader.errors import ExerciseError
 from grader.formats import catalogue, display
+from grader.model.finding import Finding
 from grader.model.key import Key
 from grader.scoring.attempt import Attempt
 
-GENERAL: dict[str, str] = catalogue.entries()
 
-_environment = SandboxedEnvironment(
-    loader=DictLoader(GENERAL), undefined=StrictUndefined, finalize=display.in_prose
-)
+class Wording:
+    """For one exercise and one programming language."""
 
+    def __init__(self, key: Key, language: str = "python") -> None:
+        self._key, self._language = key, language
 
-@functools.cache
-def compiled(source: str) -> Template:
-    return _environment.from_string(source)
-
-
-def render(findings: list[Finding], attempt: Attempt, key: Key) -> str:
-    part, function, case = attempt.part, attempt.function, attempt.shown
-    values = attempt.values[case] if attempt.outcomes else None
-    context: dict[str, Any] = attempt.named(case) | {
-        "exercise": key.exercise,
-        "function": attempt.found.name if attempt.found else function.name,
-        "parameters": function.parameters,
-        "returns": function.returns,
-        "term": function.returns[part.outputs[0]],
-        "is_term": False,
-        "got": display.brief(values[0] if values else None),
-        "expected": display.brief(part.expected[case][0]),
-    }
-    right = findings[0].facts.get("right_terms") if findings else None
-    shown = [Finding("right-terms", right_terms=right)] if right else []
-    sentences = []
-    for finding in [*shown, *(findings or [Finding("unexplained")])]:
-        id = finding.id
-        source = key.hints.get(f"{part.id}/{id}") or key.hints.get(id) or GENERAL.get(id)
+    def hint(self, findings: list[Finding], attempt: Attempt) -> str:
+        """One paragraph for a part. An author's hint that cannot be shown gives way to its id."""
         try:
-            template = compiled(source or GENERAL["known-mistake"])
-            sentences.append(template.render(context | {"id": id} | finding.facts))
-        except Exception as error:
-            raise ExerciseError(f"{key.exercise}/hints.toml, hint {id!r}: {error}") from error
-    return " ".join(" ".join(sentences).split())
+            return self.checked_hint(findings, attempt)
+        except ExerciseError:
+            return catalogue.say("known-mistake", self._language, id=findings[0].id)
+
+    def checked_hint(self, findings: list[Finding], attempt: Attempt) -> str:
+        """The same, but a faulty template raises ExerciseError."""
+        shown = findings or [Finding("unexplained")]
+        if shown[0].facts.get("right_terms"):
+            shown = [Finding("right-terms", shown[0].facts), *shown]
+        known = self._facts(attempt)
+        sentences = []
+        for finding in shown:
+            template = self._template(finding, attempt.part.id)
+            facts = known | {"id": finding.id} | finding.facts
+            try:
+                sentences.append(catalogue.fill(template, self._language, facts))
+            except Exception as error:
+                where = f"{self._key.exercise}/hints.toml, hint {finding.id!r}"
+                raise ExerciseError(f"{where}: {error}") from error
+        return " ".join(sentences)
+
+    def note(self, finding: Finding) -> str:
+        """A remark about the whole submission."""
+        facts = {"exercise": self._key.exercise} | finding.facts
+        return catalogue.say(finding.id, self._language, **facts)
+
+    def _template(self, finding: Finding, part: str) -> str:
+        hints, general = self._key.hints, catalogue.entries(self._language)
+        own = hints.get(f"{part}/{finding.id}") or hints.get(finding.id)
+        if finding.source == "author":
+            return own or general["known-mistake"]
+        # An author may reword a general hint. One that words their own mistake does not do that.
+        if own and finding.id not in self._key.authored_ids():
+            return own
+        return general[finding.id]
+
+    def _facts(self, attempt: Attempt) -> dict[str, Any]:
+        """What every template may use."""
+        function, case, name = attempt.function, attempt.shown, attempt.names[0]
+        observed = attempt.observed[case] if attempt.results else None
+        return attempt.named(case) | {
+            "exercise": self._key.exercise,
+            "language": self._language,
+            "function": attempt.found.name if attempt.found else function.name,
+            "parameters": function.parameters,
+            "returns": function.returns,
+            "term": name,
+            "is_term": False,
+            "got": display.brief(observed[name] if observed else None),
+            "expected": display.brief(attempt.part.expected[case][name]),
+        }

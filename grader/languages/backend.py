@@ -5,11 +5,14 @@ from collections.abc import Mapping
 from typing import Any, ClassVar, Literal
 
 from grader.model.calls import Calls, Outcome, Problem
+from grader.model.conventions import HANDOUT, Convention
 from grader.model.definitions import Loaded, Suspect, Wanted
 from grader.model.finding import Finding
+from grader.model.key import Function
 
 # What a backend can do besides calling. A rule of the diagnosis says which of these it needs.
 Ability = Literal[
+    "other-conventions",  # work in this language may differ from `convention`
     "set-variables",  # it obeys `Calls.variables`
     "edit",  # it lists `suspects`, and obeys `Calls.edits`
 ]
@@ -50,6 +53,10 @@ class Backend(ABC):
         self, name: str, arguments: Mapping[str, Any], keywords: Mapping[str, Any]
     ) -> str:
         """Code that a student can paste to make this call."""
+
+    def convention(self, function: Function) -> Convention:
+        """How this language writes a function of the handout."""
+        return HANDOUT
 
     def suspects(self, function: str) -> list[Suspect]:
         """What each edit that can be made to a function would change. Needs "edit"."""

@@ -2,9 +2,14 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from grader.sandbox.launcher import Launcher
+from grader.submission import Files
+
+if TYPE_CHECKING:
+    from grader.languages.backend import Backend
+    from grader.model.key import Key
 
 
 class Backends:
@@ -22,6 +27,14 @@ class Backends:
 
     def close(self) -> None:
         self.python.close()
+
+    def open(self, key: "Key", files: Files) -> "Backend":
+        """A backend that looks for the key's functions in these files."""
+        from grader.languages.python.backend import PythonBackend
+        from grader.languages.python.messages import Load
+
+        request = Load(key.exercise, files, key.support, key.wanted(), skip={})
+        return PythonBackend(self.python, request, key.time_limit)
 
     def why_unconfined(self) -> str:
         """Why this system cannot confine student code. Empty if it can."""

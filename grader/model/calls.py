@@ -4,10 +4,12 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
-from grader.model import plain
+from grader.model import values
 
 MAX_TEXT = 2000
 Text = Annotated[str, Meta(max_length=2 * MAX_TEXT)]
+
+Source = Literal["returned", "figure"]  # what can be observed of a call
 
 
 class Place(Struct, frozen=True):
@@ -19,7 +21,9 @@ class Place(Struct, frozen=True):
     text: Text = ""
 
     def __str__(self) -> str:
-        return f"{self.file}, {f'cell {self.cell}, ' if self.cell else ''}line {self.line}"
+        if self.cell:
+            return f"{self.file}, cell {self.cell}, line {self.line}"
+        return f"{self.file}, line {self.line}"
 
 
 class Problem(Struct):
@@ -27,31 +31,43 @@ class Problem(Struct):
 
     kind: Literal["exception", "syntax", "timeout", "crash", "exit", "input", "too-large"]
     message: Text = ""
-    type: Text = ""
+    type: Text = ""  # the exception's class; for "too-large", which limit
     place: Place | None = None
     inside: dict[Text, Place] = {}  # where each running function was, outermost first
     shapes: dict[Text, Text] = {}  # the arrays named on the line
     name: Text = ""  # the name that could not be found, or that hides a built-in
 
+    @property
+    def ends_worker(self) -> bool:
+        return self.kind in ("timeout", "crash", "exit")
+
 
 class Calls(Struct, tag=True):
+    """A request to call one function, once for each list of arguments."""
+
     function: str
     arguments: list[list[Any]]
-    figure: bool = False  # return what was drawn
+    results: int = 1  # how many values to ask for, in a language where the caller says that
+    record_figure: bool = False
     variables: list[dict[str, Any]] = []  # top-level variables to set before each call
-    edits: list[list[int]] = []  # for each call, positions in the function's `Edits`
+    edits: list[list[int]] = []  # for each call, positions among the function's suspects
 
 
 class Outcome(Struct, tag=True):
+    """How one call ended. Several returned values are a tuple."""
+
     value: Any = None
     problem: Problem | None = None
+    figure: Any = None  # a Drawing, if one was asked for
     changed: list[int] = []  # positions of the arguments that the call modified
     printed: Text = ""
     warning: Text = ""
 
     def __post_init__(self) -> None:
-        """Make the value plain: in the worker, and again on arrival in case it was forged."""
+        """Make the values plain: in the worker, and again on arrival in case they were forged."""
         try:
-            self.value = plain.flatten(self.value)
-        except plain.TooLargeError as error:
-            self.value, self.problem = None, Problem("too-large", str(error))
+            self.value = values.to_plain(self.value)
+            self.figure = values.to_plain(self.figure)
+        except values.TooLargeError as error:
+            self.value = self.figure = None
+            self.problem = Problem("too-large", type=str(error))

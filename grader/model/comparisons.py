@@ -1,66 +1,117 @@
-"""The ways in which a result can match an answer. Each is data, so that a key can hold it."""
+"""The ways in which a result can match an answer. Each is data, so that a key can hold it.
+
+Values arrive exactly as they were, so all leniency is here. A comparison also describes its own
+difference, and no other code asks which kind it has.
+"""
 
 from collections import defaultdict
-from typing import Any
+from collections.abc import Callable
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from msgspec import Struct
 
-FIGURE_FIELDS = {"points": 2, "marker": 3, "fill": 4, "edge": 4}  # the length of each last axis
+from grader.model.calls import Source
+from grader.model.finding import Finding
+from grader.model.kinds import Drawing, Opaque, Table
+from grader.model.numeric import SEQUENCES, numbers, shaped
+from grader.model.values import inside
 
-
-def numbers(value: Any) -> np.ndarray | None:
-    """Plain data as an array of numbers, or None if it is anything else."""
-    if isinstance(value, list):
-        if set(map(type, value)) <= {int, float, bool}:
-            return np.array(value, float)
-        items = [item for item in map(numbers, value) if item is not None]
-        if len({item.shape for item in items}) > 1:
-            items = [item.squeeze() for item in items]
-        whole = len(items) == len(value) and len({item.shape for item in items}) == 1
-        return np.array(items) if whole and items[0].ndim < 16 else None
-    if isinstance(value, int | float | np.ndarray):
-        array = np.asarray(value)
-        return array if array.dtype.kind == "c" else array.astype(float, copy=False)
-    return None
-
-
-def shaped(value: Any, like: np.ndarray) -> np.ndarray | None:
-    """The value in the answer's shape, if only axes of length 1 differ. Nothing is broadcast."""
-    array = numbers(value)
-    if array is None or array.shape == like.shape:
-        return array
-    if array.squeeze().shape != like.squeeze().shape or array.ndim == like.ndim:
-        return None
-    return array.reshape(like.shape)
+EXACT_FLOATS = 2**53  # past this, floats cannot tell neighbouring whole numbers apart
 
 
 class Comparison(Struct, frozen=True, tag=True):
+    """Numbers are compared by `agree`; containers item by item; anything else must be equal."""
+
+    source: ClassVar[Source] = "returned"  # what it looks at
+
     def matches(self, got: Any, answer: Any) -> bool:
-        """Numbers go to `agree`; text must be equal but for white space at its ends."""
-        if (expected := numbers(answer)) is not None:
+        """Whether a student's value passes. `answer` is what `accepting` made."""
+        if isinstance(answer, Table):
+            return self._matches_table(got, answer)
+        expected = None if _holds_table(answer) else numbers(answer)
+        if expected is not None:
             actual = shaped(got, expected)
+            if actual is None:
+                return False
             with np.errstate(all="ignore"):
-                return actual is not None and (not actual.size or self.agree(actual, expected))
+                return not actual.size or self.agree(actual, expected)
+        got, answer = _without_numpy(got), _without_numpy(answer)
         if isinstance(answer, str):
             return isinstance(got, str) and got.strip() == answer.strip()
         if isinstance(answer, dict):
-            same = isinstance(got, dict) and got.keys() == answer.keys()
-            return same and all(self.matches(got[key], answer[key]) for key in answer)
-        if isinstance(answer, list):
-            same = isinstance(got, list) and len(got) == len(answer)
-            return same and all(map(self.matches, got, answer))
-        return got is None and answer is None
+            same_keys = isinstance(got, dict) and got.keys() == answer.keys()
+            return same_keys and all(self.matches(got[key], answer[key]) for key in answer)
+        if isinstance(answer, SEQUENCES):
+            same_length = isinstance(got, SEQUENCES) and len(got) == len(answer)
+            return same_length and all(map(self.matches, got, answer))
+        if isinstance(answer, set | frozenset):
+            return isinstance(got, set | frozenset) and got == answer
+        return type(got) is type(answer) and not isinstance(got, Opaque) and bool(got == answer)
 
     def agree(self, got: np.ndarray, answer: np.ndarray) -> bool:
+        """Whether two arrays of one shape match."""
         raise NotImplementedError
+
+    def same(self, got: Any, other: Any) -> bool:
+        """Whether a student's value is the one that another version, such as a mistake, gives."""
+        return self.matches(got, other)
+
+    def difference(self, got: Any, expected: Any) -> Finding | None:
+        """How a wrong value differs in its form from the reference's, if it does."""
+        right, yours = numbers(expected), numbers(got)
+        if right is None:
+            return None
+        if yours is None:
+            kind = got.kind if isinstance(got, Opaque) else type(got).__name__
+            return Finding("not-numbers", {"kind": kind})
+        if shaped(yours, right) is None:
+            return Finding("wrong-shape", {"yours": yours.shape, "wanted": right.shape})
+        if not np.isfinite(yours).all():
+            return Finding("not-finite")
+        return None
+
+    def accepting(self, expected: Any, call: Callable[[Any], Any]) -> Any:
+        """The answer to store for a right value. `call` runs an author's function on the case."""
+        return expected
+
+    def stored(self) -> Self:
+        """This comparison as a key holds it: without any function of the author's."""
+        return self
+
+    def allowed_range(self, answer: Any) -> tuple[Any, Any] | None:
+        """The lowest and highest values that pass, if a report should show them."""
+        return None
+
+    def _matches_table(self, got: Any, answer: Table) -> bool:
+        if not isinstance(got, Table) or got.is_series != answer.is_series:
+            return False
+        if len(got.index) != len(answer.index) or len(got.columns) != len(answer.columns):
+            return False
+        for yours, right in zip(got.index, answer.index, strict=True):
+            if not Exact().matches(yours.values, right.values):
+                return False
+        for yours, right in zip(got.columns, answer.columns, strict=True):
+            if not answer.is_series and not Exact().matches(yours.name, right.name):
+                return False
+            if not self.matches(yours.values, right.values):
+                return False
+        return True
 
 
 class Exact(Comparison, frozen=True):
     """For labels, indices and counts."""
 
+    def matches(self, got: Any, answer: Any) -> bool:
+        if not Comparison.matches(self, got, answer):
+            return False
+        expected = numbers(answer)
+        if expected is not None and (np.abs(expected) >= EXACT_FLOATS).any():
+            return _entries(got) == _entries(answer)
+        return True
+
     def agree(self, got: np.ndarray, answer: np.ndarray) -> bool:
-        return bool((got == answer).all())
+        return bool(((got == answer) | (np.isnan(got) & np.isnan(answer))).all())
 
 
 class Close(Comparison, frozen=True):
@@ -75,7 +126,8 @@ class Close(Comparison, frozen=True):
 
     def agree(self, got: np.ndarray, answer: np.ndarray) -> bool:
         size = np.abs(answer)
-        if not np.isfinite(mean := size.sum() / size.size):  # only a known mistake's output can be
+        mean = size.sum() / size.size
+        if not np.isfinite(mean):  # the output of a known mistake, or a table with gaps
             return bool(np.allclose(got, answer, self.rtol, self.atol, equal_nan=True))
         return bool((np.abs(got - answer) <= self.atol + self.rtol * np.maximum(size, mean)).all())
 
@@ -96,10 +148,22 @@ class Between(Comparison, frozen=True):
     bounds: Any = None
 
     def matches(self, got: Any, answer: Any) -> bool:
-        """Here the answer is the pair of bounds, each in the result's shape."""
         low, high = map(np.asarray, answer)
         actual = shaped(got, low)
         return actual is not None and bool(((low <= actual) & (actual <= high)).all())
+
+    def same(self, got: Any, other: Any) -> bool:
+        return Close().matches(got, other)
+
+    def accepting(self, expected: Any, call: Callable[[Any], Any]) -> Any:
+        """The pair of bounds, each in the result's shape."""
+        return [np.broadcast_to(bound, np.shape(expected))[()] for bound in call(self.bounds)]
+
+    def stored(self) -> Self:
+        return type(self)()
+
+    def allowed_range(self, answer: Any) -> tuple[Any, Any] | None:
+        return answer[0], answer[1]
 
 
 class SameDistribution(Comparison, frozen=True):
@@ -120,49 +184,89 @@ class SameDistribution(Comparison, frozen=True):
 class Figure(Comparison, frozen=True):
     """Judges what is drawn: the reference's points, with its groups told apart in any style."""
 
+    source: ClassVar[Source] = "figure"
+
     def matches(self, got: Any, answer: Any) -> bool:
-        if not is_figure(got):
+        if not isinstance(got, Drawing):
             return False
-        lines = any(not len(series["marker"]) for series in answer)
-        actual, expected = _looks(got, lines), _looks(answer, lines)
+        with_lines = any(not len(marks.marker) for marks in answer.series)
+        actual, expected = _styles(got, with_lines), _styles(answer, with_lines)
         if actual.keys() != expected.keys():
             return False
         groups = defaultdict(list)
-        for point, look in expected.items():
-            groups[frozenset(look)].append(point)
-        for trait in (slice(0, 1), slice(1, 3)):  # by marker, or else by colour
-            seen = [{frozenset(m[trait] for m in actual[p]) for p in g} for g in groups.values()]
-            if all(len(looks) == 1 for looks in seen) and len(set().union(*seen)) == len(groups):
-                return True
-        return len(groups) == 1
+        for point, styles in expected.items():
+            groups[frozenset(styles)].append(point)
+        if len(groups) == 1:
+            return True
+        by_marker, by_colour = slice(0, 1), slice(1, 3)
+        return any(_tells_apart(list(groups.values()), actual, t) for t in (by_marker, by_colour))
 
+    def same(self, got: Any, other: Any) -> bool:
+        return self.matches(got, other) and bool(got.series) == bool(other.series)
 
-def is_figure(value: Any) -> bool:
-    """Whether untrusted data has the form that `grader.worker.figure` describes."""
-    return isinstance(value, list) and all(
-        isinstance(series, dict)
-        and series.keys() == FIGURE_FIELDS.keys()
-        and all(
-            isinstance(array := series[name], np.ndarray)
-            and array.dtype == float
-            and array.shape[1 if name in ("points", "marker") else 0 :] == (length,)
-            for name, length in FIGURE_FIELDS.items()
-        )
-        for series in value
-    )
-
-
-def _looks(figure: list[Any], lines: bool) -> dict[tuple[Any, ...], set[tuple[Any, ...]]]:
-    """For each point, the marks that are drawn on it. Lines count only if asked for."""
-    looks = defaultdict(set)
-    for series in figure:
-        marked = bool(len(series["marker"]))
-        if (marked or lines) and (series["fill"][3] or series["edge"][3]):
-            colours = (tuple(series[name].round(2)) for name in ("fill", "edge"))
-            look = ((series["marker"] + 0.0).tobytes(), *colours)
-            for x, y in series["points"].tolist():
-                looks[float(f"{x:.6g}"), float(f"{y:.6g}"), marked].add(look)
-    return looks
+    def difference(self, got: Any, expected: Any) -> Finding | None:
+        if not isinstance(got, Drawing) or not got.series:
+            return Finding("empty-figure")
+        if expected.has_markers and not got.has_markers:
+            return Finding("only-lines")
+        return None
 
 
 AnyComparison = Exact | Close | UpToSign | Between | SameDistribution | Figure
+
+Point = tuple[float, float, bool]  # x, y, and whether it has a marker
+Style = tuple[Any, ...]  # marker, fill colour and edge colour
+
+
+def _styles(drawing: Drawing, with_lines: bool) -> dict[Point, set[Style]]:
+    """For each point, the styles in which it is drawn."""
+    styles = defaultdict(set)
+    for marks in drawing.series:
+        has_marker = bool(len(marks.marker))
+        is_visible = marks.fill[3] or marks.edge[3]
+        if is_visible and (has_marker or with_lines):
+            marker = (marks.marker + 0.0).tobytes()  # adding 0.0 turns -0.0 into 0.0
+            style = (marker, tuple(marks.fill.round(2)), tuple(marks.edge.round(2)))
+            for x, y in marks.points.tolist():
+                styles[float(f"{x:.6g}"), float(f"{y:.6g}"), has_marker].add(style)
+    return styles
+
+
+def _tells_apart(groups: list[list[Point]], styles: dict[Point, set[Style]], trait: slice) -> bool:
+    """Whether this part of the style is the same within each group, and differs between them."""
+    seen = set()
+    for group in groups:
+        looks = set()
+        for point in group:
+            looks.add(frozenset(style[trait] for style in styles[point]))
+        if len(looks) > 1:
+            return False
+        seen |= looks
+    return len(seen) == len(groups)
+
+
+def _holds_table(value: Any) -> bool:
+    """The labels of a table count, so a container of tables is not read as one array."""
+    return isinstance(value, list | tuple) and any(isinstance(v, Table) for v in inside(value))
+
+
+def _without_numpy(value: Any) -> Any:
+    """An array of text or times as a list. Times become text in ISO form."""
+    if isinstance(value, np.ndarray | np.generic):
+        if value.dtype.kind in "Mm":
+            return value.astype(f"{value.dtype.kind}8[us]").astype(str).tolist()
+        return value.tolist()
+    return value
+
+
+def _entries(value: Any) -> list[Any]:
+    """The numbers in a value as Python's own, which compare without rounding."""
+    entries = []
+    for item in inside(value):
+        if isinstance(item, np.ndarray | np.generic):
+            entries += np.ravel(item).tolist()
+        elif isinstance(item, range):
+            entries += item
+        elif isinstance(item, int | float | complex):
+            entries.append(item)
+    return entries

@@ -19,6 +19,7 @@ class Support(Struct):
     name: str = ""
     text: str = ""
     wins: bool = False  # over the functions in the submission's own module of that name
+    names: list[str] = []  # of the functions
 
 
 class Found(Struct):
@@ -31,6 +32,7 @@ class Found(Struct):
     variables: list[Text] = []  # top-level numbers and arrays that it reads
     loops: bool = False
     idle: bool = False  # it computes nothing, and at most sets up placeholders
+    untouched: bool = False  # it is surely still a stub, whatever it gives
     replaced: Place | None = None  # an import that put a library's function in place of its own
     choice: Text = ""  # why this file, when several define the function
     rivals: list[Wanted] = []  # definitions that no rule could put second
@@ -42,6 +44,7 @@ class Loaded(Struct, tag=True):
     broken: dict[Text, Problem] = {}  # names whose definition failed
     skipped: list[Problem] = []  # other needed statements that failed
     unreadable: list[Text] = []
+    uses_matrix_class: bool = False  # the code speaks of `np.matrix`
 
 
 class Suspect(Struct):

@@ -3,35 +3,45 @@
 import hashlib
 import re
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from grader.errors import ExerciseError
-from grader.model import plain
+from grader.model import codec
+from grader.model.key import Key
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 T = TypeVar("T")
 
 
 def encode(content: object) -> bytes:
-    body = plain.pack(content)
+    body = codec.pack(content)
     return b"grade-key %d %s\n%s" % (FORMAT_VERSION, _checksum(body), body)
 
 
 def read(path: Path, kind: type[T]) -> T:
+    """What a file of this or an earlier format holds."""
     header, _, body = path.read_bytes().partition(b"\n")
     match = re.fullmatch(rb"grade-key (\d{1,9}) (\w+)", header)
-    if match and int(match[1]) > FORMAT_VERSION:
+    damaged = ExerciseError(f"{path} is damaged. Get it again from your instructor's release.")
+    if not match:
+        raise damaged
+    version = int(match[1])
+    if version > FORMAT_VERSION:
         raise ExerciseError(
-            f"{path} has format {int(match[1])}, and this version of grade reads up to "
+            f"{path} has format {version}, and this version of grade reads up to "
             f"{FORMAT_VERSION}. Install the newer grade from the release's vendor folder."
         )
+    if match[2] != _checksum(body):
+        raise damaged
     try:
-        if match and match[2] == _checksum(body):
-            return plain.unpack(body, kind)
-    except ValueError:
-        pass
-    raise ExerciseError(f"{path} is damaged. Get it again from your instructor's release.")
+        if version == 1 and kind is Key:
+            from grader.model import key_format_1
+
+            body = codec.pack(key_format_1.upgraded(codec.unpack(body, dict[str, Any])))
+        return codec.unpack(body, kind)
+    except (ValueError, LookupError, TypeError):
+        raise damaged from None
 
 
 def _checksum(body: bytes) -> bytes:

@@ -1,1 +1,1 @@
-"""Runs a submission against a key, and says which cases passed."""
+"""Runs a submission against a key, and gives the scores. Nothing later can change them."""

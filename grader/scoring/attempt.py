@@ -1,4 +1,4 @@
-"""What a submission did on one part."""
+"""What a submission did on one part, and the score that follows."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,78 +7,133 @@ from typing import Any
 import numpy as np
 
 from grader.model.calls import Outcome, Problem
-from grader.model.comparisons import numbers, shaped
+from grader.model.comparisons import Exact
+from grader.model.conventions import HANDOUT, Convention
 from grader.model.definitions import Found
-from grader.model.key import Function, Part
-
-
-def split(value: Any, function: Function, first: Any) -> list[Any]:
-    """A result as its returned values, of which there may be too few or too many.
-
-    `first` is the right first value if that is known: a list or an array in its shape is that
-    value alone, not a tuple.
-    """
-    count = len(function.returns)
-    if count == 1 or not isinstance(value, list | np.ndarray):
-        return [value]
-    like = numbers(first)
-    alone = like is not None and len(value) in (1, *like.shape) and shaped(value, like) is not None
-    return [value] if alone or (isinstance(value, np.ndarray) and len(value) != count) else [*value]
+from grader.model.key import Function, Observed, Part
+from grader.model.kinds import Drawing
+from grader.model.numeric import SEQUENCES, numbers
+from grader.model.report import Status
+from grader.scoring.route import Result, Route
 
 
 @dataclass
 class Attempt:
+    """Everywhere here, a case is a position in `part.cases`."""
+
     part: Part
     function: Function
-    found: Found | None
-    outcomes: list[Outcome]  # for each of the part's cases; none if the function did not load
+    routes: list[Route]  # the definitions that serve the part, a failing one first
+    results: list[Result]  # for each case; none if the function is missing or did not load
+    changed_argument_cost: float = 1
+    may_be_elsewhere: bool = False  # if missing: under a like name, or in a file that was not read
 
-    def returned(self, case: int, outcome: Outcome) -> list[Any]:
-        first = self.part.expected[case][0] if self.part.outputs[0] == 0 else None
-        return split(outcome.value, self.function, first)
+    @property
+    def found(self) -> Found | None:
+        return self.routes[0].found if self.routes else None
 
-    def judged(self, case: int, outcome: Outcome) -> list[Any] | None:
-        """The values that this part looks at. Missing ones are None; extra ones spoil all."""
-        values = self.returned(case, outcome)
-        if outcome.problem or len(values) > len(self.function.returns):
-            return None
-        return [values[n] if n < len(values) else None for n in self.part.outputs]
-
-    def is_right(self, case: int, outcome: Outcome) -> bool:
-        values = self.judged(case, outcome)
-        return values is not None and self.part.passes(case, values)
+    @property
+    def convention(self) -> Convention:
+        return self.routes[0].convention if self.routes else HANDOUT
 
     @cached_property
-    def values(self) -> list[list[Any] | None]:
-        return [self.judged(case, outcome) for case, outcome in enumerate(self.outcomes)]
+    def names(self) -> list[str]:
+        """The observations that are judged: the part's, but for optional ones that are left out."""
+        provided = {name for route in self.routes for name in route.provides(self.function)}
+        left_out = set(self.function.optional) - provided if self.routes else set()
+        return [name for name in self.part.comparisons if name not in left_out]
+
+    def judged(self, result: Result) -> Observed | None:
+        """The values that this part looks at. One that was not returned is None."""
+        if result.observed is None:
+            return None
+        return {name: result.observed.get(name) for name in self.names}
+
+    def is_right(self, case: int, result: Result) -> bool:
+        observed = self.judged(result)
+        if not observed:
+            return False
+        return self.part.passes(case, observed)
+
+    @property
+    def cases(self) -> range:
+        return range(len(self.results))
+
+    @cached_property
+    def outcomes(self) -> list[Outcome]:
+        return [result.outcome for result in self.results]
+
+    @cached_property
+    def observed(self) -> list[Observed | None]:
+        return [self.judged(result) for result in self.results]
 
     @cached_property
     def right(self) -> list[bool]:
-        return [v is not None and self.part.passes(case, v) for case, v in enumerate(self.values)]
+        """For each case, whether the values are right."""
+        return [self.is_right(case, self.results[case]) for case in self.cases]
+
+    @property
+    def all_right(self) -> bool:
+        return bool(self.results) and all(self.right)
+
+    @cached_property
+    def changed(self) -> list[str]:
+        """The parameters whose arguments were modified on some case."""
+        names = {name for result in self.results for name in result.changed}
+        return [name for name in self.function.parameters if name in names]
 
     @cached_property
     def failing(self) -> list[int]:
-        """The cases that cost points, smallest first."""
-        cases = [n for n, o in enumerate(self.outcomes) if o.changed or not self.right[n]]
-        return sorted(cases, key=lambda n: sum(getattr(a, "size", 1) for a in self.arguments(n)))
+        """The cases with wrong values or, if none, with changed arguments. Smallest first."""
+        cases = [case for case in self.cases if not self.right[case]]
+        cases = cases or [case for case in self.cases if self.results[case].changed]
+        return sorted(cases, key=self.size)
+
+    @cached_property
+    def score(self) -> int | float:
+        shares = []
+        for case in self.cases:
+            share = 1 - self.changed_argument_cost if self.results[case].changed else 1
+            shares.append(share if self.right[case] else 0)
+        if not shares:
+            return 0
+        earned = sum(shares) / len(shares) if self.part.by_case else min(shares)
+        if earned == 1:
+            return self.part.points
+        return round(self.part.points * earned, 2) or 0
 
     @property
     def passed(self) -> bool:
-        return bool(self.outcomes) and not self.failing
+        """Right on every case, and nothing was lost for a changed argument."""
+        if self.changed and self.changed_argument_cost == 1:  # then an optional part fails too
+            return False
+        return self.all_right and self.score == self.part.points
 
-    @property
-    def score(self) -> int | float:
+    @cached_property
+    def status(self) -> Status:
         if self.passed:
-            return self.part.points
-        if not self.part.by_case or not self.outcomes:
-            return 0
-        return round(self.part.points * (1 - len(self.failing) / len(self.outcomes)), 2)
+            return "passed"
+        if self.is_untouched or not (self.found or self.may_be_elsewhere):
+            return "not-started"
+        if self.problem and self.problem.kind == "timeout":
+            return "timeout"
+        return "error" if self.problem or not self.results else "failed"
+
+    @cached_property
+    def is_untouched(self) -> bool:
+        """Whether the function is still the stub of some template."""
+        if not self.found or not self.results or self.all_right:
+            return False
+        if self.found.untouched:
+            return True
+        finished = [case for case in self.cases if not self.outcomes[case].problem]
+        return self.found.idle and bool(finished) and all(map(self._gives_placeholder, finished))
 
     @cached_property
     def shown(self) -> int:
         """The failing case to show: the smallest, but the very one that ended a worker."""
         for case, outcome in enumerate(self.outcomes):
-            if outcome.problem and outcome.problem.kind in ("timeout", "crash", "exit"):
+            if outcome.problem and outcome.problem.ends_worker:
                 return case
         return self.failing[0] if self.failing else 0
 
@@ -90,4 +145,36 @@ class Attempt:
         return self.function.cases[self.part.cases[case]].arguments
 
     def named(self, case: int) -> dict[str, Any]:
-        return self.function.named(self.part.cases[case])
+        """A case's arguments and sizes by name."""
+        stored = self.function.cases[self.part.cases[case]]
+        return self.function.by_name(stored.arguments) | stored.sizes
+
+    def size(self, case: int) -> int:
+        """How many numbers a case's arguments hold."""
+        return sum(getattr(argument, "size", 1) for argument in self.arguments(case))
+
+    def _gives_placeholder(self, case: int) -> bool:
+        """Zeros or nothing; or, first of several values, an argument as it came."""
+        outcome = self.outcomes[case]
+        if isinstance(outcome.figure, Drawing):
+            return not outcome.figure.series
+        if not isinstance(outcome.value, tuple) or not outcome.value:
+            return _is_empty(outcome.value)
+        if any(map(_is_empty, outcome.value)):
+            return True
+        arrays = [value for value in self.arguments(case) if isinstance(value, np.ndarray)]
+        return any(Exact().matches(outcome.value[0], array) for array in arrays)
+
+
+def _is_empty(value: Any) -> bool:
+    if isinstance(value, dict):
+        return all(map(_is_empty, value.values()))
+    if isinstance(value, SEQUENCES):
+        return all(map(_is_empty, value))
+    array = numbers(value)
+    return value is None or (array is not None and not array.any())
+
+
+def total(points: list[int | float]) -> int | float:
+    """The sum of the scores, or of the points, of some parts."""
+    return round(sum(points), 2)

@@ -1,71 +1,160 @@
-"""One submission on one key: each function is called once on its cases, when a part needs it."""
+"""One submission on one key. Each function is run once, when a part first needs it."""
 
 from typing import Any, Self
 
+from grader.languages.backend import Backend
 from grader.languages.backends import Backends
-from grader.languages.python.backend import Session
-from grader.languages.python.messages import Load
-from grader.model.calls import Calls, Outcome
-from grader.model.definitions import Wanted
-from grader.model.key import Key, Part
-from grader.scoring.attempt import Attempt
+from grader.model import codec
+from grader.model.definitions import Loaded
+from grader.model.key import Function, Key, Part
+from grader.scoring import candidates
+from grader.scoring.attempt import Attempt, total
+from grader.scoring.caller import Caller, Run
+from grader.scoring.candidates import Meaning
+from grader.scoring.conventions import Choices, best_runs
+from grader.scoring.route import Result, Route, merged
 from grader.submission import Files
 
 
 class Scorer:
-    def __init__(
-        self, key: Key, files: Files, backends: Backends, wanted: list[Wanted] | None = None
-    ) -> None:
-        self.key, self.files, self.backends = key, files, backends
-        wanted = wanted or [Wanted(f.name, len(f.parameters)) for f in key.functions.values()]
-        load = Load(key.exercise, files, key.support, wanted, skip={})
-        self.session = Session(backends.python, load, key.time_limit)
-        self._outcomes: dict[str, list[Outcome]] = {}
+    """Use it in a `with` block. Making one raises SubmissionError if the files cannot be loaded."""
+
+    def __init__(self, key: Key, files: Files, backends: Backends) -> None:
+        self.key = key
+        self.caller = Caller(key, backends.open(key, files))
+        self.loaded: Loaded = self.caller.loaded  # for the handout's names alone
+        self._plain: dict[str, list[Run]] = {}  # by function: its run as the handout says, if any
+        self._free: dict[str, list[Run]] = {}  # its best runs, were each meaning free to choose
+        self._runs: dict[str, list[Run]] = {}  # the runs that count
+        self._meanings: dict[Meaning, bool] = {}
         self._attempts: dict[str, Attempt] = {}
-        self._hung: set[str] = set()
 
     def __enter__(self) -> Self:
-        self.loaded = self.session.open()
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.session.close()
+        self.backend.end_worker()
+
+    @property
+    def backend(self) -> Backend:
+        return self.caller.backend
 
     def attempt(self, part: Part) -> Attempt:
         if part.id not in self._attempts:
-            self._attempts[part.id] = self.attempt_as(part, part.function)
+            function = self.key.functions[part.function]
+            attempt = self.caller.attempt(part, self.runs(function))
+            if not attempt.found:
+                near = candidates.nearly_named(function, self.loaded.others)
+                attempt.may_be_elsewhere = bool(near or self.loaded.unreadable)
+            self._attempts[part.id] = attempt
         return self._attempts[part.id]
 
-    def attempt_as(self, part: Part, name: str) -> Attempt:
-        """Judge the wanted function `name` as if it were this part's."""
-        function, found = self.key.functions[part.function], self.loaded.found.get(name)
-        if not found or found.name in self.loaded.broken:
-            return Attempt(part, function, found, [])
-        if name not in self._outcomes:
-            cases = [case.arguments for case in function.cases]
-            # A function that calls one that hangs is not given the full wait again.
-            patience = 0.25 if self._hung.intersection(found.calls) else 1
-            outcomes = self.call(name, cases, function.figure, patience)
-            if any(o.problem and o.problem.kind == "timeout" for o in outcomes):
-                self._hung.add(name)
-            self._outcomes[name] = outcomes
-        return Attempt(part, function, found, [self._outcomes[name][n] for n in part.cases])
+    def score(self) -> int | float:
+        """The total, without running the optional parts."""
+        return total([self.attempt(part).score for part in self.key.parts if part.points])
 
     def call(
         self,
-        name: str,
+        function: Function,
+        routes: list[Route],
         cases: list[list[Any]],
-        figure: bool = False,
         patience: float = 1,
-        **changes: list[Any],
-    ) -> list[Outcome]:
-        """`changes` are the `variables` or `edits` of `Calls`."""
-        calls = Calls(name, cases, figure, **changes)
-        return self.session.call(calls, patience * self.key.time_limit)
+        **options: Any,
+    ) -> list[Result]:
+        """Further calls, which change no score. `options` of `Calls` are for the first route."""
+        columns = [self.caller.call(function, routes[0], cases, patience, **options)]
+        for route in routes[1:]:
+            columns.append(self.caller.call(function, route, cases, patience))
+        return [merged(list(results)) for results in zip(*columns, strict=True)]
 
-    def another(self, wanted: Wanted) -> "Scorer":
-        """A scorer of one other definition in the same files. A backends runs one at a time."""
-        self.session.close()
-        other = Scorer(self.key, self.files, self.backends, [wanted])
-        other.session.load.skip.update(self.session.load.skip)
-        return other
+    def runs(self, function: Function) -> list[Run]:
+        """The runs that count for a function: none if it is missing, two if its work is split."""
+        if function.name not in self._runs:
+            self._runs[function.name] = self._choose_runs(function)
+        return self._runs[function.name]
+
+    def _choose_runs(self, function: Function) -> list[Run]:
+        runs = self._free_runs(function)
+        if runs is self._plain[function.name] and self._is_right(function, runs):
+            return runs
+        if not self._has_choices:
+            return runs
+        choices: Choices = {}
+        for meaning in candidates.meanings_of(function):
+            choices[meaning] = [self._follows(meaning)]
+        if all(_uses(runs, meaning) == options[0] for meaning, options in choices.items()):
+            return runs
+        return best_runs(self.caller, function, self._plain[function.name], choices)
+
+    @property
+    def _has_choices(self) -> bool:
+        return self.key.conventions and "other-conventions" in self.backend.abilities
+
+    def _free_runs(self, function: Function) -> list[Run]:
+        """The best runs of a function on its own. No other function can make it fail."""
+        if function.name in self._free:
+            return self._free[function.name]
+        after_others = bool(self.caller.called)
+        plain = self._run_plainly(function)
+        runs = self._improved(function, plain)
+        if after_others and self._may_be_disturbed(function, runs):
+            self.caller.start_afresh()
+            alone = self._run_plainly(function)
+            if not plain or _values(alone) != _values(plain):
+                plain, runs = alone, self._improved(function, alone)
+        self._plain[function.name], self._free[function.name] = plain, runs
+        return runs
+
+    def _run_plainly(self, function: Function) -> list[Run]:
+        route = self.caller.route_to(function.name, function)
+        return [self.caller.run(function, route)] if route else []
+
+    def _improved(self, function: Function, plain: list[Run]) -> list[Run]:
+        if not self._has_choices or self._is_right(function, plain):
+            return plain
+        return best_runs(self.caller, function, plain, _open_choices(function))
+
+    def _may_be_disturbed(self, function: Function, runs: list[Run]) -> bool:
+        """Whether it failed in a way that an earlier function in the same worker could cause."""
+        for attempt in self.caller.attempts(function, runs):
+            ended = attempt.problem and attempt.problem.ends_worker
+            if attempt.results and not (attempt.all_right or attempt.is_untouched or ended):
+                return True
+        return False
+
+    def _follows(self, meaning: Meaning) -> bool:
+        """A meaning holds if it makes some part right, and no part is right only without it."""
+        if meaning not in self._meanings:
+            gains = losses = False
+            for function in self.key.functions.values():
+                if meaning not in candidates.meanings_of(function):
+                    continue
+                runs = self._free_runs(function)
+                right = self._right_parts(function, runs)
+                if not right:
+                    continue
+                choices = _open_choices(function) | {meaning: [not _uses(runs, meaning)]}
+                other = best_runs(self.caller, function, self._plain[function.name], choices)
+                if self._right_parts(function, other) < right:
+                    gains |= _uses(runs, meaning)
+                    losses |= not _uses(runs, meaning)
+            self._meanings[meaning] = gains and not losses
+        return self._meanings[meaning]
+
+    def _right_parts(self, function: Function, runs: list[Run]) -> int:
+        return sum(attempt.all_right for attempt in self.caller.attempts(function, runs))
+
+    def _is_right(self, function: Function, runs: list[Run]) -> bool:
+        return self._right_parts(function, runs) == len(self.key.parts_of(function))
+
+
+def _open_choices(function: Function) -> Choices:
+    return {meaning: [False, True] for meaning in candidates.meanings_of(function)}
+
+
+def _uses(runs: list[Run], meaning: Meaning) -> bool:
+    return any(getattr(run.route.convention, meaning) for run in runs)
+
+
+def _values(runs: list[Run]) -> bytes:
+    return codec.pack([result.outcome for run in runs for result in run.results])

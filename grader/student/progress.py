@@ -48,10 +48,11 @@ def _title(course: Course, name: str) -> str:
 
 def _scored(row: Row, course: Course, files: submission.Files, backends: Backends) -> Row:
     from grader.authoring.key.find import key_for
+    from grader.scoring.attempt import total
     from grader.scoring.scorer import Scorer
 
     key = key_for(course, row.name)
     with Scorer(key, files, backends) as scorer:
-        score = sum(scorer.attempt(part).score for part in key.parts if part.points)
-    full = sum(part.points for part in key.parts)
+        score = scorer.score()
+    full = total([part.points for part in key.parts])
     return row._replace(state=f"{score:g} / {full:g}", done=score == full)

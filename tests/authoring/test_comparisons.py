@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
 from grader import Between, Close, Exact, SameDistribution, UpToSign
-from grader.model import plain
+from grader.model import codec, values
 from support import run, run_json, write
 
 NUMBERS = st.floats(0.5, 1e6)
@@ -15,7 +15,7 @@ MATRICES = arrays.arrays(float, st.tuples(*[st.integers(2, 4)] * 2), elements=NU
 
 def crossed(value):
     """As it arrives from a worker."""
-    return plain.unpack(plain.pack(plain.flatten(value)), object)
+    return codec.unpack(codec.pack(values.to_plain(value)), object)
 
 
 @given(VECTORS, st.sampled_from([list, tuple, np.atleast_2d, np.vstack, np.ma.array]))
@@ -39,7 +39,7 @@ def test_signs_are_free_by_column_only(matrix):
 @given(st.binary(max_size=60))
 def test_arbitrary_bytes_are_plain_data_or_refused(data):
     try:
-        value = plain.unpack(data, list[float])
+        value = codec.unpack(data, list[float])
     except ValueError:
         return
     assert all(isinstance(item, float) for item in value)

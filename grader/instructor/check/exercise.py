@@ -12,7 +12,7 @@ from grader.course import Course
 from grader.errors import ExerciseError
 from grader.instructor.check import mistakes, mutants
 from grader.languages.backends import Backends
-from grader.model import plain
+from grader.model import codec
 from grader.model.key import Key
 from grader.scoring.scorer import Scorer
 
@@ -34,7 +34,7 @@ def check(course: Course, name: str, seeds: int, mutate: bool) -> Findings:
             exercise = load.exercise(folder)
             key = build(exercise, 0)
             findings.problems += [*_files(course, exercise), *mistakes.stray_hints(key)]
-            if plain.pack(build(exercise, 0)) != plain.pack(key):
+            if codec.pack(build(exercise, 0)) != codec.pack(key):
                 findings.problems.append(
                     "The same seed gives different cases or results. Draw only from the generator "
                     "that the cases are given, and keep no state between calls."
@@ -61,8 +61,7 @@ def _on_seed(exercise: Exercise, key: Key, backends: Backends) -> Iterator[str]:
         for attempt in map(scorer.attempt, key.parts):
             if not attempt.passed:
                 problem = attempt.problem or scorer.loaded.broken.get(attempt.function.name)
-                changed = any(outcome.changed for outcome in attempt.outcomes)
-                why = "it changes its arguments" if changed else "its results do not pass"
+                why = "it changes its arguments" if attempt.changed else "its results do not pass"
                 why = f"{problem.type or problem.kind} {problem.message}" if problem else why
                 yield f"the solution fails part {attempt.part.id} as a submission: {why}."
     with Scorer(key, {file: stub.generate(exercise).encode()}, backends) as scorer:

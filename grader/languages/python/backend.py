@@ -1,10 +1,17 @@
-"""Calls into one submission. When a worker dies, the next call gets a new one."""
+"""Runs a Python submission in workers that are forked from a warm process."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from msgspec.structs import replace
 
 from grader.errors import SubmissionError
-from grader.languages.python import libraries
+from grader.languages.backend import Backend
+from grader.languages.python import errors, libraries, literals
 from grader.languages.python.messages import Cold, Edits, ListEdits, Load, Request, Running
 from grader.model.calls import Calls, Outcome, Problem
-from grader.model.definitions import Loaded, Suspect
+from grader.model.definitions import Loaded, Suspect, Wanted
+from grader.model.finding import Finding
 from grader.sandbox.launcher import Launcher
 from grader.sandbox.worker import Worker, WorkerDied
 
@@ -13,36 +20,32 @@ LOAD_SECONDS = 60  # for the whole top level
 MAX_FATAL_STATEMENTS = 8
 
 
-class Session:
-    def __init__(self, launcher: Launcher, load: Load, time_limit: float) -> None:
-        self.launcher, self.load, self.time_limit = launcher, load, time_limit
-        self.spent = 0.0  # seconds that calls have taken, by the watchdog's clock
+class PythonBackend(Backend):
+    language = "python"
+    abilities = frozenset({"other-conventions", "set-variables", "edit"})
+
+    def __init__(self, launcher: Launcher, request: Load, time_limit: float) -> None:
+        self._launcher, self._request, self._time_limit = launcher, request, time_limit
         self._worker: Worker | None = None
 
-    def open(self) -> Loaded:
-        """Load the submission, and say what was found in it."""
+    def load(self) -> Loaded:
         try:
-            while len(self.load.skip) <= MAX_FATAL_STATEMENTS:
-                self._worker = Worker(self.launcher)
-                self._worker.send(self.load)
-                if loaded := self._follow(self._worker):
+            while len(self._request.skip) <= MAX_FATAL_STATEMENTS:
+                self.end_worker()
+                self._worker = Worker(self._launcher)
+                self._worker.send(self._request)
+                loaded = self._wait_until_loaded(self._worker)
+                if loaded:
                     return loaded
-                self.close()
+            raise SubmissionError(
+                f"More than {MAX_FATAL_STATEMENTS} top-level statements that the graded functions "
+                "depend on hang or crash."
+            )
         except BaseException:
-            self.close()
+            self.end_worker()
             raise
-        raise SubmissionError(
-            f"More than {MAX_FATAL_STATEMENTS} top-level statements that the graded functions "
-            "depend on hang or crash."
-        )
-
-    def close(self) -> None:
-        if self._worker:
-            self._worker.close()
-        self._worker = None
 
     def call(self, calls: Calls, seconds: float) -> list[Outcome]:
-        """An outcome for each list of arguments. A fatal one stands for all after it."""
         outcomes: list[Outcome] = []
         worker = self._ask(calls)
         before = worker.watchdog.spent
@@ -55,40 +58,56 @@ class Session:
         self.spent += worker.watchdog.spent - before
         return outcomes
 
+    def end_worker(self) -> None:
+        if self._worker:
+            self._worker.close()
+        self._worker = None
+
+    def looking_for(self, wanted: list[Wanted]) -> Backend:
+        request = replace(self._request, wanted=wanted, skip=dict(self._request.skip))
+        return PythonBackend(self._launcher, request, self._time_limit)
+
+    def name_problem(self, problem: Problem) -> Finding:
+        return errors.name(problem)
+
+    def write_call(
+        self, name: str, arguments: Mapping[str, Any], keywords: Mapping[str, Any]
+    ) -> str:
+        return literals.call(name, arguments, keywords)
+
     def suspects(self, function: str) -> list[Suspect]:
-        """What each of the edits that can be made to a function would change."""
         try:
-            return list(self._ask(ListEdits(function)).receive(Edits, self.time_limit).suspects)
+            return list(self._ask(ListEdits(function)).receive(Edits, self._time_limit).suspects)
         except WorkerDied:
             self._worker = None
             return []
 
     def _ask(self, request: Request) -> Worker:
         if not self._worker:
-            self.open()
+            self.load()
         assert self._worker
         self._worker.send(request)
         return self._worker
 
-    def _follow(self, worker: Worker) -> Loaded | None:
-        """Wait for the submission to load. None means: try again, with what was learned."""
+    def _wait_until_loaded(self, worker: Worker) -> Loaded | None:
+        """None means: try again in a new worker, with what was learned."""
         running = None
         try:
             reply = worker.receive(Cold | Running | Loaded, IMPORT_SECONDS)
             if isinstance(reply, Cold):  # sent before any student code runs, so it can be believed
-                self.launcher.libraries.update(set(reply.libraries).intersection(libraries.HEAVY))
+                self._launcher.libraries.update(set(reply.libraries).intersection(libraries.HEAVY))
                 return None
             while isinstance(reply, Running):
                 running = reply
-                seconds = IMPORT_SECONDS if running.importing else self.time_limit
+                seconds = IMPORT_SECONDS if running.importing else self._time_limit
                 left = LOAD_SECONDS - worker.watchdog.spent
                 reply = worker.receive(Running | Loaded, min(seconds, left))
             assert isinstance(reply, Loaded)
             return reply
         except WorkerDied as death:
-            if running is None or running.statement in self.load.skip:
+            if running is None or running.statement in self._request.skip:
                 raise SubmissionError("The submission is too complex to be read.") from None
             problem = death.outcome.problem or Problem("crash")
             problem.place = running.place
-            self.load.skip[running.statement] = problem
+            self._request.skip[running.statement] = problem
             return None

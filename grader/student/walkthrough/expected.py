@@ -10,12 +10,12 @@ from typing import Any
 from msgspec import Struct
 
 from grader.authoring import load, reference
-from grader.authoring.key.build import call, require_data
+from grader.authoring.key import calling
 from grader.authoring.key.find import key_for, with_solution
 from grader.course import Course
 from grader.errors import GradeError, UsageError
 from grader.languages.python.worker.call import reseed
-from grader.model import key_file, plain
+from grader.model import key_file, values
 from grader.student.walkthrough.walk import Shown, Step, Walk
 
 SCRIPT, RECORD = "walkthrough.py", "walkthrough.bin"
@@ -37,15 +37,16 @@ def perform(folder: Path, walk: Walk) -> None:
 def record(course: Course, name: str, data: Path | None = None) -> Expected:
     """On the course's own data, every step must finish."""
     folder, expected = course.folder(name), Expected()
-    figures = {f.name for f in key_for(course, name).functions.values() if f.figure}
+    described = key_for(course, name).functions
 
     def solve(function: Callable[..., Any], *arguments: Any) -> Any:
-        stored = plain.flatten(arguments)  # as the student's function will get them
-        require_data(stored, f"{folder / SCRIPT}: {function.__name__}")
-        if function.__name__ not in figures:
+        """The arguments make the same trip as they do to the student's function."""
+        stored = calling.as_arguments(arguments, f"{folder / SCRIPT}: {function.__name__}")
+        if described[function.__name__].returns:
             reseed()
-            return function(*map(plain.revive, stored))
-        return call(function, dict(zip(reference.parameters(function), stored, strict=False)), True)
+            return function(*map(values.from_plain, stored))
+        named = dict(zip(reference.parameters(function), stored, strict=False))
+        return calling.observe(function, named, described[function.__name__], ["figure"])["figure"]
 
     def done(step: Step) -> None:
         if step.error and not data:

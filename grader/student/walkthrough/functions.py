@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from grader.diagnosis.absence import is_stub
-from grader.model import plain
+from grader.model import values
 from grader.model.calls import Problem
-from grader.model.comparisons import is_figure, numbers
-from grader.scoring.attempt import split
+from grader.model.key import Function, Observed
+from grader.model.kinds import Drawing
+from grader.model.numeric import numbers
+from grader.scoring.attempt import Attempt
 from grader.scoring.scorer import Scorer
 from grader.student.walkthrough.walk import Unavailable
 
@@ -18,62 +19,75 @@ PATIENCE = 10  # a walkthrough's data is larger than a case
 
 
 class StudentFunctions:
+    """They take and give values as the handout says, whatever the student's convention."""
+
     def __init__(self, scorer: Scorer) -> None:
         self._scorer = scorer
-        self._models: dict[tuple[str, int], Any] = {}  # a right value for each output
-        self._unusable: dict[str, str] = {}
+        self._samples: dict[str, Observed] = {}  # by function: a right value for each observation
+        self._unusable: dict[str, str] = {}  # by function: why
         self.wrong: set[str] = set()
         for part in scorer.key.parts:
-            attempt, name = scorer.attempt(part), part.function
-            self._models |= {
-                (name, n): v for n, v in zip(part.outputs, part.expected[0], strict=True)
-            }
-            if not attempt.found:
-                self._unusable[name] = "is missing"
-            elif not attempt.outcomes:
-                self._unusable[name] = _failure(scorer.loaded.broken[attempt.found.name])
-            elif is_stub(attempt):
-                self._unusable[name] = "is not started"
-            elif attempt.problem and attempt.problem.kind == "timeout":
-                self._unusable[name] = "does not finish"
-            if not attempt.passed:
-                self.wrong.add(name)
+            attempt = scorer.attempt(part)
+            self._samples.setdefault(part.function, {}).update(part.expected[0])
+            reason = self._why_unusable(attempt)
+            if reason:
+                self._unusable[part.function] = reason
+            if not attempt.all_right:
+                self.wrong.add(part.function)
 
     def by_name(self) -> dict[str, Callable[..., Any]]:
-        return {name: partial(self._call, name) for name in self._scorer.key.functions}
+        functions = self._scorer.key.functions
+        return {name: partial(self._call, function) for name, function in functions.items()}
 
-    def _call(self, name: str, *arguments: Any) -> Any:
+    def _why_unusable(self, attempt: Attempt) -> str:
+        if not attempt.found:
+            return "is missing"
+        if not attempt.results:
+            return _failure(self._scorer.loaded.broken[attempt.found.name])
+        if attempt.is_untouched:
+            return "is not started"
+        return "does not finish" if attempt.status == "timeout" else ""
+
+    def _call(self, function: Function, *arguments: Any) -> Any:
+        name = function.name
         if name in self._unusable:
             raise Unavailable(f"{name} {self._unusable[name]}")
-        function = self._scorer.key.functions[name]
-        (outcome,) = self._scorer.call(name, [plain.flatten(arguments)], function.figure, PATIENCE)
-        if problem := outcome.problem:
-            reason = _failure(problem)
+        routes = [run.route for run in self._scorer.runs(function)]
+        (result,) = self._scorer.call(
+            function, routes, [values.to_plain(list(arguments))], PATIENCE
+        )
+        problem = result.outcome.problem
+        if problem:
             if problem.kind != "exception":
-                self._unusable[name] = reason
-            raise Unavailable(f"{name} {reason}")
-        if function.figure:
-            return outcome.value if is_figure(outcome.value) else []
-        values = split(outcome.value, function, None)
-        if len(values) != len(function.returns):
-            raise Unavailable(f"{name} does not return {', '.join(function.returns)}")
-        values = [_like(value, self._models.get((name, n))) for n, value in enumerate(values)]
-        return tuple(values) if len(values) > 1 else values[0]
+                self._unusable[name] = _failure(problem)
+            raise Unavailable(f"{name} {_failure(problem)}")
+
+        given = []
+        for seen in function.observations:
+            value = (result.observed or {}).get(seen.name)
+            if value is None and seen.name not in function.optional:
+                raise Unavailable(f"{name} does not return {', '.join(function.returns)}")
+            given.append(_like(value, self._samples[name].get(seen.name)))
+        return tuple(given) if len(given) > 1 else given[0]
 
 
 def _failure(problem: Problem) -> str:
     what = f"{problem.type}: {problem.message}" if problem.type else problem.kind
-    return f"failed ({what}){f' at {problem.place}' if problem.place else ''}"
+    return f"failed ({what}) at {problem.place}" if problem.place else f"failed ({what})"
 
 
-def _like(value: Any, model: Any) -> Any:
+def _like(value: Any, sample: Any) -> Any:
     """A value in the kind of container that the reference uses."""
-    if (array := numbers(value)) is None or numbers(model) is None:
+    if isinstance(sample, Drawing):
+        return value if isinstance(value, Drawing) else Drawing()
+    array, right = numbers(value), numbers(sample)
+    if array is None or right is None:
         return value
-    if np.asarray(model).dtype.kind in "iu" and np.isfinite(array).all() and not (array % 1).any():
+    is_whole = np.isfinite(array).all() and not np.iscomplexobj(array) and not (array % 1).any()
+    if np.asarray(sample).dtype.kind in "iu" and is_whole:
         array = array.astype(int)
-    if np.ndim(model) < 2 and array.ndim == 2 and 1 in array.shape:
+    if right.ndim < 2 and array.ndim == 2 and 1 in array.shape:
         array = array.ravel()
-    if np.ndim(model) == 2 and array.ndim == 1:
+    if right.ndim == 2 and array.ndim == 1:
         array = array[:, None]
-    return array.item() if np.ndim(model) == 0 and array.size == 1 else array
+    return array.item() if right.ndim == 0 and array.size == 1 else array

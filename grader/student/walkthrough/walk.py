@@ -14,6 +14,7 @@ from matplotlib.figure import Figure
 
 from grader.authoring import table
 from grader.errors import GradeError
+from grader.model.kinds import Drawing
 
 
 class Unavailable(Exception):
@@ -84,17 +85,17 @@ class Walk:
         self._current.figures[name] = Figure(size, layout="constrained")
         return self._current.figures[name]
 
-    def draw(self, axes: Axes, drawing: list[Any], label: Callable[[np.ndarray], str]) -> None:
+    def draw(self, axes: Axes, drawing: Drawing, label: Callable[[np.ndarray], str]) -> None:
         """Redraw what a plotting function drew. `label` names a series, given one of its points."""
         named: set[str] = set()
-        for series in drawing:
-            name = label(series["points"][0])
-            style = {"color": series["edge"], "label": None if name in named else name}
-            if len(marker := series["marker"]):
-                path = matplotlib.path.Path(marker[:, :2], marker[:, 2])
+        for marks in drawing.series:
+            name = label(marks.points[0])
+            style = {"color": marks.edge, "label": None if name in named else name}
+            if len(marks.marker):
+                path = matplotlib.path.Path(marks.marker[:, :2], marks.marker[:, 2])
                 style |= {"linestyle": "", "marker": path}
-                style |= {"markerfacecolor": series["fill"], "markeredgecolor": series["edge"]}
-            axes.plot(*series["points"].T, **style)
+                style |= {"markerfacecolor": marks.fill, "markeredgecolor": marks.edge}
+            axes.plot(*marks.points.T, **style)
             named.add(name)
 
     @property

@@ -5,6 +5,7 @@ import __future__
 import ast
 import builtins
 import numbers
+import re
 import sys
 import types
 import warnings
@@ -14,7 +15,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.languages.python import libraries
+from grader.languages.python import libraries, placeholders
 from grader.languages.python.loading import choose
 from grader.languages.python.loading.module import Module, Project
 from grader.languages.python.loading.plan import Plan
@@ -24,6 +25,8 @@ from grader.languages.python.worker.tracebacks import Locator
 from grader.model.calls import MAX_TEXT, Place, Problem
 from grader.model.definitions import Found, Loaded, Wanted
 
+_MATRIX_CLASS = re.compile(r"(?:\.mat|\.matrix|\.asmatrix|= *mat|= *matrix)\(")
+
 
 class Program:
     def __init__(self, load: Load) -> None:
@@ -32,6 +35,7 @@ class Program:
         self.locator = Locator()
         self.functions: dict[str, Callable[..., Any]] = {}
         self._skip = load.skip
+        self._graded = {each.name for each in load.wanted if each.file is None}
         self._project = Project(load.files, load.support)
         self._chosen = choose.choose(self._project, load.exercise, load.wanted)
         self._plan = Plan(self._project, [(d.module, d.name) for d in self._chosen.values()])
@@ -50,6 +54,8 @@ class Program:
                 self._loaded.found[wanted] = self._describe(wanted, definition)
         self._announce = lambda _: None  # an import inside a function is part of that call
         self._loaded.others = list(islice(choose.other_functions(self._project, self._chosen), 200))
+        texts = [cell.text for module in self._project.modules for cell in module.cells]
+        self._loaded.uses_matrix_class = any(map(_MATRIX_CLASS.search, texts))
         return self._loaded
 
     def namespace(self, wanted: str) -> dict[str, Any]:
@@ -57,7 +63,8 @@ class Program:
 
     def own_functions(self, wanted: str) -> list[tuple[types.FunctionType, Statement]]:
         """A wanted function and its ungraded helpers, each with the statement that defines it."""
-        others = [function for name, function in self.functions.items() if name != wanted]
+        graded = self._graded - {wanted}
+        others = [function for name, function in self.functions.items() if name in graded]
         defined = {(s.cell.filename, s.line): s for m in self._running for s in m.statements}
         return [
             (function, defined[start])
@@ -148,7 +155,8 @@ class Program:
                 name for name in read if isinstance(namespace.get(name), numbers.Real | np.ndarray)
             ),
             loops=statement.uses.loops,
-            idle=not statement.uses.computes,
+            idle=placeholders.is_idle(statement.node),
+            untouched=placeholders.only_raises(statement.node),
             replaced=self._replacement(wanted, definition),
             choice=definition.choice[:MAX_TEXT],
             rivals=[Wanted(d.name, 0, d.module.file) for d in definition.rivals[:5]],

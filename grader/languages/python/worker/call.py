@@ -5,26 +5,32 @@ import warnings
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
-
 from grader.languages.python.worker import figure
 from grader.languages.python.worker.capture import Console
 from grader.languages.python.worker.tracebacks import Locator
-from grader.model import plain
+from grader.model import codec, values
 from grader.model.calls import MAX_TEXT, Outcome
+from grader.model.kinds import Code
 
 
 def call(
-    function: Callable[..., Any], stored: list[Any], draws: bool, console: Console, locator: Locator
+    function: Callable[..., Any],
+    stored: list[Any],
+    record_figure: bool,
+    console: Console,
+    locator: Locator,
 ) -> Outcome:
-    arguments = [plain.revive(argument) for argument in stored]
+    arguments = [values.from_plain(argument) for argument in stored]
     console.take()
     reseed()
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", RuntimeWarning)
         try:
-            value = figure.drawn_by(function, arguments) if draws else function(*arguments)
-            outcome = Outcome(value, changed=_changed(stored, arguments))
+            if record_figure:
+                outcome = Outcome(figure=figure.drawn_by(function, arguments))
+            else:
+                outcome = Outcome(function(*arguments))
+            outcome.changed = _changed(stored, arguments)
         except BaseException as error:
             outcome = Outcome(problem=locator.explain(error))
     outcome.printed = console.take()
@@ -41,9 +47,11 @@ def reseed() -> None:
 
 
 def _changed(before: list[Any], after: list[Any]) -> list[int]:
-    return [
-        position
-        for position, (old, new) in enumerate(zip(before, after, strict=True))
-        if isinstance(old, np.ndarray | list | dict)
-        if plain.pack(old) != plain.pack(plain.flatten(new))
-    ]
+    """The positions of the arguments that no longer hold what they were given."""
+    positions = []
+    for position, (old, new) in enumerate(zip(before, after, strict=True)):
+        if isinstance(old, int | float | str) or any(type(v) is Code for v in values.inside(old)):
+            continue
+        if codec.pack(old) != codec.pack(values.to_plain(new)):
+            positions.append(position)
+    return positions

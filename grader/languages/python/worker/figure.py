@@ -1,8 +1,4 @@
-"""Describes what a function draws as plain data. Nothing is rendered and no window opens.
-
-A description is a list of series. Each has `points` (k x 2), a `marker` (one row of x, y and path
-code for each vertex; no rows for a line), and `fill` and `edge` colours as RGBA.
-"""
+"""Describes what a function draws as plain data. Nothing is rendered and no window opens."""
 
 import contextlib
 import functools
@@ -12,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-Series = dict[str, np.ndarray]
+from grader.model.kinds import Drawing, Marks
 
 
 def prepare() -> None:
@@ -47,7 +43,7 @@ def _replaced(owner: object, name: str, value: object) -> Iterator[None]:
         setattr(owner, name, original)
 
 
-def drawn_by(function: Callable[..., Any], arguments: Sequence[Any]) -> list[Series]:
+def drawn_by(function: Callable[..., Any], arguments: Sequence[Any]) -> Drawing:
     """What the function leaves on its figures, even those that it closed or cleared."""
     from matplotlib import pyplot
     from matplotlib.axes import Axes
@@ -72,10 +68,10 @@ def drawn_by(function: Callable[..., Any], arguments: Sequence[Any]) -> list[Ser
             pyplot.close(number)
     visible = [artist for artist in artists if artist.get_visible()]
     kept = [artist for artist in visible if artist.axes] or visible
-    return [series for artist in kept for series in _series(artist) if len(series["points"])]
+    return Drawing([marks for artist in kept for marks in _series(artist) if len(marks.points)])
 
 
-def _series(artist: Any) -> Iterator[Series]:
+def _series(artist: Any) -> Iterator[Marks]:
     from matplotlib.collections import PathCollection
     from matplotlib.colors import to_rgba
     from matplotlib.lines import Line2D
@@ -102,10 +98,9 @@ def _series(artist: Any) -> Iterator[Series]:
             yield _one(chosen, paths[int(row[8])], row[:4], row[4:8])
 
 
-def _one(points: Any, path: Any, fill: Any, edge: Any) -> Series:
+def _one(points: Any, path: Any, fill: Any, edge: Any) -> Marks:
     marker = np.empty((0, 3))
     if path is not None:
         codes = path.codes if path.codes is not None else [1] + [2] * (len(path) - 1)
         marker = np.column_stack([path.vertices.round(3), codes])
-    series = {"points": points, "marker": marker, "fill": fill, "edge": edge}
-    return {name: np.array(value, float) for name, value in series.items()}
+    return Marks(np.array(points, float), marker, np.array(fill, float), np.array(edge, float))

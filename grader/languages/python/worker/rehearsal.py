@@ -10,7 +10,7 @@ from grader.languages.python.loading.program import Program
 from grader.languages.python.messages import Load
 from grader.languages.python.worker.call import call
 from grader.languages.python.worker.capture import Console
-from grader.model import plain
+from grader.model import codec
 from grader.model.calls import Outcome
 from grader.model.definitions import Support, Wanted
 
@@ -46,5 +46,5 @@ def rehearse() -> None:
             program.run(lambda _: None)
             for name, function in program.functions.items():
                 outcome = call(function, [np.eye(2)], name == "draw", Console(), program.locator)
-                plain.unpack(plain.pack(outcome), Outcome)
+                codec.unpack(codec.pack(outcome), Outcome)
         Editor(program.own_functions("total"))

@@ -43,7 +43,9 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
                     program.namespace(request.function).update(request.variables[index])
                 edits = request.edits[index] if request.edits else []
                 with editor(request.function).edited(edits) if edits else nullcontext():
-                    outcome = call(function, arguments, request.figure, console, program.locator)
+                    outcome = call(
+                        function, arguments, request.record_figure, console, program.locator
+                    )
                 send(replies, outcome)
     except EOFError:
         return None

@@ -1,0 +1,122 @@
+"""Builds one part of a key: its answers, and what its known mistakes and terms give."""
+
+import itertools
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from grader.authoring.exercise import DeclaredMistake, DeclaredPart, DeclaredTerm
+from grader.authoring.key import automatic, calling
+from grader.authoring.key.cases import DrawnCases
+from grader.errors import ExerciseError
+from grader.model import values
+from grader.model.comparisons import Close, UpToSign
+from grader.model.key import Advice, Mistake, Observed, Part, Term
+from grader.model.numeric import numbers
+
+
+class PartBuilder:
+    def __init__(self, declared: DeclaredPart, drawn: DrawnCases) -> None:
+        self._declared, self._drawn, self._function = declared, drawn, drawn.function
+        self._names = list(declared.comparisons)
+        self._arguments = [self._function.cases[n].arguments for n in drawn.positions]
+        self._named = [drawn.named(arguments) for arguments in self._arguments]
+        self._expected = [self._judged(result) for result in drawn.results]
+
+    def build(self) -> Part:
+        declared = self._declared
+        self._require_a_fitting_tolerance()
+        part = Part(
+            id=declared.id,
+            title=declared.title,
+            points=declared.points,
+            by_case=declared.by_case,
+            function=self._function.name,
+            cases=self._drawn.positions,
+            comparisons={name: each.stored() for name, each in declared.comparisons.items()},
+            expected=self._expected,
+            accepted=list(map(self._accepted, self._named, self._expected)),
+            mistakes=self._mistakes(declared.mistakes),
+            terms=[self._term(term) for term in declared.terms],
+        )
+        self._require_terms_to_add_up(part.terms)
+        for advice in self._drawn.advice:
+            part.advice.append(Advice(advice.id, advice.arguments, self._judged(advice.expected)))
+        if self._function.returns:
+            part.altered = automatic.altered_cases(part, self._arguments, self._solve)
+            if not part.terms:
+                part.mistakes += automatic.mistakes(self._arguments, self._expected, self._solve)
+        return part
+
+    def _judged(self, result: Observed) -> Observed:
+        return {name: result[name] for name in self._names}
+
+    def _solve(self, arguments: list[Any]) -> Observed:
+        return self._judged(self._drawn.solve(self._drawn.named(arguments)))
+
+    def _run(self, version: Callable[..., Any], named: dict[str, Any]) -> Observed:
+        """The judged values from an author's other version of this part."""
+        return calling.observe(version, named, self._function, self._names)
+
+    def _accepted(self, named: dict[str, Any], expected: Observed) -> list[Observed]:
+        results = [expected] + [self._run(other, named) for other in self._declared.alternatives]
+        call_on_case = partial(calling.call, available=named)
+        answers = []
+        for result in results:
+            answer = {}
+            for name, comparison in self._declared.comparisons.items():
+                answer[name] = values.to_plain(comparison.accepting(result[name], call_on_case))
+            answers.append(answer)
+        return answers
+
+    def _mistakes(self, declared: list[DeclaredMistake]) -> list[Mistake]:
+        mistakes = []
+        for mistake in declared:
+            for choice in itertools.product(*mistake.family.values()):
+                facts = dict(zip(mistake.family, choice, strict=True))
+                results = [self._try(mistake.function, named | facts) for named in self._named]
+                mistakes.append(Mistake(mistake.id, values.to_plain(facts), results))
+        return mistakes
+
+    def _try(self, version: Callable[..., Any], named: dict[str, Any]) -> Observed | str | None:
+        try:
+            return self._run(version, named)
+        except (ExerciseError, NameError):  # a slip in the mistake itself
+            raise
+        except Exception as error:
+            return f"{type(error).__name__}: {error}"
+
+    def _term(self, declared: DeclaredTerm) -> Term:
+        def solve(arguments: list[Any]) -> Observed:
+            return self._run(declared.function, self._drawn.named(arguments))
+
+        results = [self._run(declared.function, named) for named in self._named]
+        mistakes = self._mistakes(declared.mistakes)
+        mistakes += automatic.mistakes(self._arguments, results, solve)
+        return Term(declared.name, [result[self._names[0]] for result in results], mistakes)
+
+    def _require_terms_to_add_up(self, terms: list[Term]) -> None:
+        for case, expected in enumerate(self._expected if terms else []):
+            total = sum(term.values[case] for term in terms)
+            if not Close().matches(total, expected[self._names[0]]):
+                where = self._declared.where
+                raise ExerciseError(f"{where}: the terms do not add up to the result.")
+
+    def _require_a_fitting_tolerance(self) -> None:
+        """Only the author knows whether a tiny answer is a quantity or rounding error."""
+        for name, comparison in self._declared.comparisons.items():
+            if comparison not in (Close(), UpToSign()):
+                continue
+            largest = 0.0
+            for expected in self._expected:
+                array = numbers(expected[name])
+                if array is not None:
+                    largest = max(largest, np.abs(array).max(initial=0))
+            if 0 < largest < 1000 * Close().atol:
+                raise ExerciseError(
+                    f"{self._declared.where}: `{name}` is at most {largest:.1g} in size, so the "
+                    f"default atol of {Close().atol:g} would pass wrong answers. Choose the "
+                    "tolerance: compare=Close(rtol=..., atol=...)."
+                )

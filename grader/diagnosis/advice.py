@@ -1,0 +1,29 @@
+"""Remarks on a part that passed. They cost nothing."""
+
+from grader.diagnosis import symptoms
+from grader.diagnosis.context import Context
+from grader.model.finding import Finding
+
+
+def changed_arguments(context: Context) -> list[Finding]:
+    return symptoms.changed_arguments(context) if context.attempt.passed else []
+
+
+def loop(context: Context) -> list[Finding]:
+    """A loop, where the reference computes its values without one."""
+    attempt, function = context.attempt, context.attempt.function
+    if attempt.passed and attempt.found and attempt.found.loops:
+        return [] if function.loops or not function.returns else [Finding("python-loop")]
+    return []
+
+
+def free_cases(context: Context) -> list[Finding]:
+    """The author's cases that cost no points, on which the function goes wrong or warns."""
+    attempt = context.attempt
+    findings = []
+    for advice in attempt.part.advice if attempt.passed else []:
+        (result,) = context.call([advice.arguments])
+        observed, warning = attempt.judged(result), result.outcome.warning
+        if warning or not observed or not attempt.part.same(observed, advice.expected):
+            findings.append(Finding(advice.id, {"warning": warning}, source="author"))
+    return findings

@@ -1,0 +1,98 @@
+"""Puts scores and findings together as a Report. Here the findings get their words."""
+
+from dataclasses import dataclass, field
+
+from grader.formats import evidence
+from grader.formats.wording import Wording
+from grader.languages.backend import Backend
+from grader.model.finding import Finding
+from grader.model.key import Key, Part
+from grader.model.report import PartReport, Report
+from grader.scoring.attempt import Attempt, total
+
+# Causes that may lie with the grading machine or the upload, not with the student's work.
+DOUBTFUL = ("missing-package", "unreadable-file", "replaced-by-import")
+NOT_MISTAKES = ("not-started", "missing-function")
+# The facts that make two findings with one id different mistakes.
+TELLING_FACTS = ("above", "below", "negated", "how", "end", "by")
+
+
+@dataclass
+class Explained:
+    """A part's score, with all that was found out about it."""
+
+    attempt: Attempt
+    causes: list[Finding] = field(default_factory=list)
+    advice: list[Finding] = field(default_factory=list)
+
+
+def report(
+    key: Key,
+    backend: Backend,
+    parts: list[Explained],
+    notes: list[Finding],
+    attention: list[Finding],
+) -> Report:
+    wording = Wording(key, backend.language)
+    reports = [_part_report(part, wording, backend) for part in parts]
+    reasons = [r.hint for r in reports if r.mistake in DOUBTFUL and r.max_score and r.hint]
+    for finding in attention:
+        if finding.id != "no-functions" or not reasons:  # another reason already says why
+            reasons.append(wording.note(finding))
+    whole = _with_total(key, reports)
+    whole.language = backend.language
+    whole.notes = list(dict.fromkeys(map(wording.note, notes)))
+    whole.attention = list(dict.fromkeys(reasons))
+    return whole
+
+
+def ungraded(key: Key, parts: list[Part], reason: str) -> Report:
+    """The report for work that could not be graded at all."""
+    reports = []
+    for part in parts:
+        reports.append(
+            PartReport(part.id, part.title, 0, part.points, "error", "unreadable-file", reason)
+        )
+    whole = _with_total(key, reports)
+    whole.attention = [reason]
+    return whole
+
+
+def _with_total(key: Key, parts: list[PartReport]) -> Report:
+    return Report(
+        exercise=key.exercise,
+        title=key.title,
+        seed=key.seed,
+        score=total([part.score for part in parts]),
+        max_score=total([part.max_score for part in parts]),
+        parts=parts,
+    )
+
+
+def _part_report(explained: Explained, wording: Wording, backend: Backend) -> PartReport:
+    attempt, causes, part = explained.attempt, explained.causes, explained.attempt.part
+    report = PartReport(part.id, part.title, attempt.score, part.points, attempt.status)
+    report.advice = [wording.hint([finding], attempt) for finding in explained.advice]
+    if not attempt.passed:
+        report.hint = wording.hint(causes, attempt)
+        places = [finding.place for finding in causes if finding.place]
+        if attempt.found:
+            places.append(attempt.found.place)
+        report.place = places[0] if places else None
+    if causes and causes[0].id not in NOT_MISTAKES:
+        report.mistake, report.cause = causes[0].id, _cause(causes[0])
+    if attempt.status == "not-started":
+        return report
+
+    report.checkpoints = evidence.checkpoints(attempt)
+    report.figures = evidence.figures(attempt)
+    if not attempt.passed and attempt.failing and report.mistake != "root-cause":
+        report.example = evidence.example(attempt, backend)
+        report.answers = evidence.answers(attempt)
+    return report
+
+
+def _cause(finding: Finding) -> str:
+    """Equal for two students, or two parts, with the same mistake."""
+    details = [f"{name}={finding.facts[name]}" for name in TELLING_FACTS if name in finding.facts]
+    return " ".join([finding.source, finding.id, *details])

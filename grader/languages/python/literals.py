@@ -1,0 +1,82 @@
+"""Plain data as Python that gives it back exactly."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from grader.model.kinds import Column, Sparse, Table, Tensor
+
+_DEFAULT_DTYPES = ("float64", "int64", "bool", "complex128")
+
+
+def call(name: str, arguments: Mapping[str, Any], keywords: Mapping[str, Any]) -> str:
+    """A line that sets each argument, and then the call."""
+    lines = [f"{each} = {literal(value)}" for each, value in {**arguments, **keywords}.items()]
+    passed = list(arguments) + [f"{each}={each}" for each in keywords]
+    return "\n".join([*lines, f"{name}({', '.join(passed)})"])
+
+
+def literal(value: Any) -> str:
+    """It may use the names `np`, `pd`, `scipy` and `torch`."""
+    if isinstance(value, np.ndarray):
+        return _array(value)
+    if isinstance(value, float) and not math.isfinite(value):
+        return repr(value).replace("inf", "np.inf").replace("nan", "np.nan")
+    if isinstance(value, list):
+        return f"[{_joined(value)}]"
+    if isinstance(value, tuple):
+        return f"({_joined(value)},)" if len(value) == 1 else f"({_joined(value)})"
+    if isinstance(value, dict):
+        pairs = [f"{literal(key)}: {literal(item)}" for key, item in value.items()]
+        return f"{{{', '.join(pairs)}}}"
+    if isinstance(value, set) and value:
+        return f"{{{_joined(sorted(value, key=repr))}}}"
+    if isinstance(value, Table):
+        return _table(value)
+    if isinstance(value, Sparse):
+        stored = f"({_array(value.entries)}, {tuple(value.coordinates.tolist())})"
+        matrix = f"scipy.sparse.coo_array({stored}, shape={tuple(value.shape)})"
+        return f"scipy.sparse.{value.kind}({matrix})"
+    if isinstance(value, Tensor):
+        gradient = ", requires_grad=True" if value.requires_grad else ""
+        return f"torch.tensor({literal(value.array.tolist())}, dtype=torch.{value.dtype}{gradient})"
+    return repr(value)
+
+
+def _joined(items: Any) -> str:
+    return ", ".join(literal(item) for item in items)
+
+
+def _array(array: np.ndarray) -> str:
+    dtype = "" if array.dtype.name in _DEFAULT_DTYPES else f", dtype={array.dtype.str[1:]!r}"
+    if not array.size:
+        return f"np.zeros({array.shape}, dtype={array.dtype.str[1:]!r})"
+    entries = array.astype(str) if array.dtype.kind == "M" else array
+    maker = "np.matrix" if isinstance(array, np.matrix) else "np.array"
+    return f"{maker}({literal(entries.tolist())}{dtype})"
+
+
+def _table(table: Table) -> str:
+    if table.is_series:
+        text = _labels("pd.Series", table.columns[0])
+    else:
+        text = f"pd.concat([{', '.join(_labels('pd.Series', c) for c in table.columns)}], axis=1)"
+    first = table.index[0]
+    rows = np.arange(len(first.values))
+    if len(table.index) == 1 and first.name is None and np.array_equal(first.values, rows):
+        return text
+    levels = ", ".join(_labels("pd.Index", level) for level in table.index)
+    index = levels if len(table.index) == 1 else f"pd.MultiIndex.from_arrays([{levels}])"
+    return f"{text}.set_axis({index})"
+
+
+def _labels(maker: str, column: Column) -> str:
+    values = column.values
+    if isinstance(values, np.ndarray):
+        values = (values.astype(str) if values.dtype.kind == "M" else values).tolist()
+    dtype = repr(column.dtype)
+    if column.categories is not None:
+        dtype = f"pd.CategoricalDtype({literal(column.categories)}, {column.ordered})"
+    return f"{maker}({literal(values)}, name={literal(column.name)}, dtype={dtype})"

@@ -1,0 +1,65 @@
+"""Tells the stub of any template from work that was begun, by its text alone."""
+
+import ast
+from collections.abc import Iterator
+
+# Functions and methods that templates call to set things up. Their arguments may do arithmetic.
+SET_UP = {
+    *("array", "asarray", "astype", "concatenate", "copy", "flatten", "hstack", "c_", "ravel"),
+    *("reshape", "shape", "size", "zeros", "zeros_like", "ones", "empty", "linspace", "arange"),
+    *("append", "compile", "format", "join", "lower", "split", "stem", "strip", "sub", "figure"),
+    *("min", "max", "PorterStemmer", "getVocabList"),
+}
+_SIZED_BY_ARGUMENTS = {"zeros", "ones", "empty", "reshape", "linspace", "arange", "range"}
+
+
+def is_idle(node: ast.stmt) -> bool:
+    """Whether a function computes nothing, and at most sets up placeholders."""
+    if not isinstance(node, ast.FunctionDef):
+        return False
+    return not any(_computes(statement) for statement in node.body)
+
+
+def only_raises(node: ast.stmt) -> bool:
+    """Whether an idle function raises NotImplementedError, with no code of the student's below."""
+    if not isinstance(node, ast.FunctionDef) or not is_idle(node):
+        return False
+    statements = [inner for inner in ast.walk(node) if isinstance(inner, ast.stmt)]
+    for raising in statements:
+        if isinstance(raising, ast.Raise) and "NotImplementedError" in ast.unparse(raising):
+            below = [inner for inner in statements if inner.lineno > raising.lineno]
+            return not any(_calls(inner) for inner in below)
+    return False
+
+
+def _calls(statement: ast.stmt) -> bool:
+    return any(isinstance(node, ast.Call) for node in ast.walk(statement))
+
+
+def _computes(root: ast.AST) -> bool:
+    pending = [root]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, ast.BinOp | ast.AugAssign | ast.UnaryOp | ast.Compare):
+            return True
+        is_method = isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute)
+        if is_method and _called(node) not in SET_UP:
+            return True
+        pending += _parts_that_count(node)
+    return False
+
+
+def _parts_that_count(node: ast.AST) -> Iterator[ast.AST]:
+    """All but conditions, indices and sizes, in which templates do arithmetic too."""
+    if isinstance(node, ast.Subscript):
+        yield node.value
+    elif isinstance(node, ast.If):
+        yield from node.body + node.orelse
+        yield from (inner for inner in ast.walk(node.test) if isinstance(inner, ast.Call))
+    elif not isinstance(node, ast.Call) or _called(node) not in _SIZED_BY_ARGUMENTS:
+        yield from ast.iter_child_nodes(node)
+
+
+def _called(call: ast.AST) -> str:
+    assert isinstance(call, ast.Call)
+    return str(getattr(call.func, "attr", getattr(call.func, "id", "")))

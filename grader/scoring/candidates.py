@@ -1,0 +1,141 @@
+"""The conventions that a definition might follow, the most likely first."""
+
+import difflib
+from itertools import combinations, permutations, product
+from typing import Literal
+
+import numpy as np
+from msgspec.structs import replace
+
+from grader.model.conventions import Convention, Form
+from grader.model.definitions import Found, Wanted
+from grader.model.key import Function, Key
+
+# The conventions that change what data means. Each is a field of `Convention`.
+Meaning = Literal["from_one", "by_columns"]
+
+MAX_SHUFFLED = 4  # parameters whose names say nothing, so that every order is tried
+MAX_VECTORS = 3  # past this, all vectors are given the same form
+MAX_EXTRA_VALUES = 4
+MAX_OTHER_NAMES = 6  # for one function
+NEAR = 0.75  # the likeness of a name that is probably meant for another
+
+Order = tuple[int, ...] | None
+
+
+def meanings_of(function: Function) -> list[Meaning]:
+    """The meanings that make a difference to this function."""
+    found: list[Meaning] = []
+    if function.indices:
+        found.append("from_one")
+    if function.unrolled:
+        found.append("by_columns")
+    return found
+
+
+def conventions(
+    function: Function, found: Found, meanings: dict[Meaning, list[bool]], matrices: bool
+) -> list[Convention]:
+    """Every way to pass the arguments. `meanings` has the choices that are open for each."""
+    every = []
+    for order in _orders(function, found):
+        for shaped in _vector_forms(function, matrices):
+            for choices in product(*meanings.values()):
+                chosen = dict(zip(meanings, choices, strict=True))
+                every.append(replace(shaped, order=order, **chosen))
+    return every
+
+
+def _orders(function: Function, found: Found) -> list[Order]:
+    """A parameter with one of the handout's names gets that argument. The others may get any."""
+    count = max(len(case.arguments) for case in function.cases)
+    own = found.parameters[:count]
+    if len(own) < count:
+        return [None]
+    free = list(range(count))
+    fixed: dict[int, int] = {}
+    for spell in (str, _spelling):
+        for place, name in enumerate(own):
+            same = [n for n in free if spell(function.parameters[n]) == spell(name)]
+            if same and place not in fixed:
+                fixed[place] = same[0]
+                free.remove(same[0])
+
+    orders: list[Order] = []
+    for shuffled in permutations(free) if len(free) <= MAX_SHUFFLED else [tuple(free)]:
+        rest = iter(shuffled)
+        order = tuple(fixed[place] if place in fixed else next(rest) for place in range(count))
+        orders.append(None if order == tuple(range(count)) else order)
+    if None not in orders:  # the names may mislead
+        orders.append(None)
+    return orders
+
+
+def _vector_forms(function: Function, matrices: bool) -> list[Convention]:
+    choices: dict[str, list[Form]] = {}
+    for position, name in enumerate(function.parameters):
+        given = [c.arguments[position] for c in function.cases if position < len(c.arguments)]
+        if not given or not all(isinstance(value, np.ndarray) for value in given):
+            continue
+        if all(value.ndim == 1 for value in given):
+            choices[name] = ["column", "row"]
+        elif all(value.shape[1:] == (1,) for value in given):
+            choices[name] = ["flat"]
+
+    every: list[tuple[tuple[str, Form], ...]] = [()]
+    if len(choices) > MAX_VECTORS:
+        every.append(tuple((name, forms[0]) for name, forms in choices.items()))
+    else:
+        for count in range(1, len(choices) + 1):
+            for names in combinations(choices, count):
+                for forms in product(*(choices[name] for name in names)):
+                    every.append(tuple(zip(names, forms, strict=True)))
+    every.sort(key=lambda forms: "row" in dict(forms).values())  # rows are rare
+    found = [Convention(forms=forms) for forms in every]
+    if matrices:
+        found += [Convention(forms=forms, matrices=True) for forms in every]
+    return found
+
+
+def result_positions(wanted: int, returned: int) -> list[tuple[int | None, ...]]:
+    """Ways to find the handout's values among too many or too few, in the same order."""
+    if returned >= wanted:
+        fits = wanted and wanted < returned <= wanted + MAX_EXTRA_VALUES
+        return list(combinations(range(returned), wanted)) if fits else []
+    every: list[tuple[int | None, ...]] = []
+    for given in combinations(range(wanted), returned):
+        every.append(tuple(given.index(n) if n in given else None for n in range(wanted)))
+    return every
+
+
+def other_definitions(key: Key, function: Function, others: list[Wanted]) -> list[Wanted]:
+    """The student's own ungraded functions that take enough arguments, the likeliest first."""
+    count = min(len(case.arguments) for case in function.cases)
+    fitting: dict[str, Wanted] = {}
+    for other in others:
+        is_supplied = other.name in key.support.names
+        if count <= other.arity <= len(function.parameters) + 3 and not is_supplied:
+            fitting.setdefault(other.name, other)
+    names = [function.name] + [part.id for part in key.parts_of(function)]
+
+    def rank(other: Wanted) -> tuple[bool, float]:
+        return other.arity != count, -max(likeness(other.name, name) for name in names)
+
+    return sorted(fitting.values(), key=rank)[:MAX_OTHER_NAMES]
+
+
+def likeness(first: str, second: str) -> float:
+    """From 0 for names that share nothing to 1 for two spellings of one name."""
+    return difflib.SequenceMatcher(None, _spelling(first), _spelling(second)).ratio()
+
+
+def nearly_named(function: Function, others: list[Wanted]) -> Wanted | None:
+    """An ungraded function whose name is almost this function's."""
+    for other in sorted(others, key=lambda o: -likeness(o.name, function.name))[:1]:
+        if likeness(other.name, function.name) > NEAR:
+            return other
+    return None
+
+
+def _spelling(name: str) -> str:
+    return name.lower().replace("_", "").replace("-", "")

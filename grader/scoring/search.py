@@ -1,0 +1,161 @@
+"""Finds the convention that fits one definition best.
+
+Every candidate is called on one case, and the few that do best there on all the cases. The worker
+gets only inputs: each comparison is made here.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+from msgspec.structs import replace
+
+from grader.model import codec
+from grader.model.calls import Outcome
+from grader.model.conventions import Convention
+from grader.model.key import Function, Part
+from grader.scoring import candidates
+from grader.scoring.caller import Caller, Run
+from grader.scoring.candidates import Meaning
+from grader.scoring.route import Result, Route, items
+
+BATCH = 16  # candidates in one request
+PATIENCE = 0.5
+MAX_RIGHT_FINALISTS = 8
+MAX_WRONG_FINALISTS = 2
+MAX_HANGS = 2
+TIME_LIMITS = 5  # the whole search of one definition may take this many
+
+
+@dataclass(frozen=True, order=True)
+class Fit:
+    """How well a run agrees with the key. Earlier fields count for more."""
+
+    right_observations: int = 0  # of a part, on every one of its cases
+    right_values: int = 0
+    well_formed_values: int = 0  # right or wrong, but of the right kind and shape
+
+
+def fit_of(parts: list[Part], results: dict[int, Result], names: set[str] | None = None) -> Fit:
+    """`results` are by position among the function's cases. Only `names` count, if given."""
+    observations = values = well_formed = 0
+    for part in parts:
+        for name, comparison in part.comparisons.items():
+            right = 0
+            for case, position in enumerate(part.cases):
+                observed = results[position].observed if position in results else None
+                if not observed or name not in observed or (names and name not in names):
+                    continue
+                if part.passes(case, {name: observed[name]}):
+                    right += 1
+                    well_formed += 1
+                elif not comparison.difference(observed[name], part.expected[case][name]):
+                    well_formed += 1
+            values += right
+            observations += right == len(part.cases)
+    return Fit(observations, values, well_formed)
+
+
+class Search:
+    """For one function of the handout. With `names`, only those observations are looked for."""
+
+    def __init__(self, caller: Caller, function: Function, names: set[str] | None = None) -> None:
+        self._caller, self._function, self._names = caller, function, names
+        self._parts = caller.key.parts_of(function)
+
+    def fit(self, run: Run) -> Fit:
+        return fit_of(self._parts, dict(enumerate(run.results)), self._names)
+
+    def best(self, route: Route, meanings: dict[Meaning, list[bool]], start: Run | None) -> Run:
+        """The best run of a definition. `start`, which is already made, wins a tie."""
+        best = start or Run(route, [])
+        probe = self._probe_case(best)
+        to_beat = self._fit_on(probe, best.results[probe]) if best.results else Fit()
+        matrices = self._caller.loaded.uses_matrix_class
+        every = candidates.conventions(self._function, route.found, meanings, matrices)
+        deadline = self._caller.backend.spent + TIME_LIMITS * self._caller.key.time_limit
+
+        wrong: dict[bytes, tuple[Fit, Route]] = {}  # by their values, which many share
+        finalists = hangs = 0
+        while every and hangs < MAX_HANGS and self._caller.backend.spent < deadline:
+            probed = self._probe(route, every[:BATCH], probe)
+            every = every[len(probed) :]
+            for candidate, result in probed:
+                fit = self._fit_on(probe, result)
+                problem = result.outcome.problem
+                hangs += bool(problem and problem.ends_worker)
+                if fit <= to_beat:
+                    continue
+                if fit.right_values < fit.well_formed_values or not self._is_whole(probe, result):
+                    wrong.setdefault(codec.pack(result.observed), (fit, candidate))
+                elif finalists < MAX_RIGHT_FINALISTS:
+                    finalists += 1
+                    run = self._caller.run(self._function, candidate)
+                    best = max(best, run, key=self.fit)
+                    if self._is_perfect(best):
+                        return best
+
+        ranked = sorted(wrong.values(), key=lambda pair: pair[0], reverse=True)
+        for _, candidate in ranked[:MAX_WRONG_FINALISTS]:
+            best = max(best, self._caller.run(self._function, candidate), key=self.fit)
+        return best
+
+    def _probe(
+        self, route: Route, conventions: list[Convention], case: int
+    ) -> list[tuple[Route, Result]]:
+        """Each convention on one case, up to the first that ends the worker."""
+        function, arguments = self._function, self._function.cases[case].arguments
+        inputs = [convention.inputs(function, arguments) for convention in conventions]
+        outcomes = self._caller.send(function, route.wanted, inputs, PATIENCE)
+        probed = []
+        for convention, outcome in zip(conventions, outcomes, strict=True):
+            probed.append(self._best_reading(route.under(convention), case, outcome))
+            if outcome.problem and outcome.problem.ends_worker:
+                break
+        return probed
+
+    def _best_reading(self, route: Route, case: int, outcome: Outcome) -> tuple[Route, Result]:
+        """If there are too many values or too few, which of the handout's they are."""
+        function, arguments = self._function, self._function.cases[case].arguments
+        routes = [route]
+        if not outcome.problem:
+            count = len(items(outcome.value))
+            for positions in candidates.result_positions(len(function.returns), count):
+                routes.append(route.under(replace(route.convention, results=positions)))
+        readings = [(each, each.read(function, arguments, outcome)) for each in routes]
+        if len(readings) == 1:
+            return readings[0]
+        return max(readings, key=lambda pair: self._fit_on(case, pair[1]))
+
+    def _probe_case(self, start: Run) -> int:
+        """A small case with many different sizes, on which `start` fails."""
+        positions = list(range(len(self._function.cases)))
+        if start.results:
+            positions = [n for n in positions if not self._is_whole(n, start.results[n])] or [0]
+        return min(positions, key=lambda n: _vagueness(self._function.cases[n].arguments))
+
+    def _fit_on(self, case: int, result: Result) -> Fit:
+        fit = fit_of(self._parts, {case: result}, self._names)
+        return Fit(0, fit.right_values, fit.well_formed_values)
+
+    def _is_whole(self, case: int, result: Result) -> bool:
+        """Whether every value that the definition gives on this case is right."""
+        given = [name for name, value in (result.observed or {}).items() if value is not None]
+        count = sum(self._count(part, given) for part in self._parts if case in part.cases)
+        return count > 0 and self._fit_on(case, result).right_values == count
+
+    def _is_perfect(self, run: Run) -> bool:
+        return all(self._is_whole(case, result) for case, result in enumerate(run.results))
+
+    def _count(self, part: Part, given: list[str]) -> int:
+        return len(part.comparisons.keys() & given & (self._names or set(given)))
+
+
+def _vagueness(arguments: list[Any]) -> tuple[int, int]:
+    """Low for a small case in which shapes cannot fit by chance."""
+    by_chance = size = 0
+    for argument in arguments:
+        shape = getattr(argument, "shape", ())
+        by_chance += 1 in shape or len(set(shape)) < len(shape)
+        by_chance += isinstance(argument, int | float) and argument == 0
+        size += getattr(argument, "size", 1)
+    return by_chance, size
