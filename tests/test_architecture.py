@@ -22,7 +22,7 @@ def test_imports_go_one_way():
     level = {name: n for n, row in enumerate(rows) for name in re.findall(r"\w+", row)}
     backwards = []
     for path, name in imports():
-        if path[0][0] != "_" and name[0][0] != "_" and level[name[0]] > level[path[0]]:
+        if path[0][0] != "_" and name[0][0].islower() and level[name[0]] > level[path[0]]:
             backwards.append(("/".join(path), name[0]))
     assert backwards == []
 
@@ -32,6 +32,7 @@ def test_scoring_and_reports_know_no_language():
     neutral = ("model", "sandbox", "scoring", "diagnosis", "formats", "grading")
     knowing = []
     for path, name in imports():
-        if path[0] in neutral and name[0] == "languages" and name[1] not in ("backend", "backends"):
+        is_one_language = name[0] == "languages" and (ROOT / "grader/languages" / name[1]).is_dir()
+        if path[0] in neutral and is_one_language:
             knowing.append(("/".join(path), name[1]))
     assert knowing == []

@@ -4,11 +4,11 @@ from typing import IO, Any
 
 from msgspec import Struct
 
-from grader.model import plain
+from grader.model import codec
 
 
 def encode(message: Struct) -> bytes:
-    data = plain.pack(message)
+    data = codec.pack(message)
     return len(data).to_bytes(4) + data
 
 
@@ -22,7 +22,7 @@ def receive(stream: IO[bytes], kind: Any, limit: int = 2**32) -> Any:
     size = int.from_bytes(read_exactly(stream, 4))
     if size > limit:
         raise ValueError("message too long")
-    return plain.unpack(read_exactly(stream, size), kind)
+    return codec.unpack(read_exactly(stream, size), kind)
 
 
 def read_exactly(stream: IO[bytes], size: int) -> bytes:

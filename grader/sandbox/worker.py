@@ -8,7 +8,7 @@ from typing import IO, Any, NoReturn, TypeVar
 from msgspec import Struct
 
 from grader.errors import GradeError, UsageError
-from grader.model import plain
+from grader.model import values
 from grader.model.calls import Outcome, Problem
 from grader.sandbox import channel
 from grader.sandbox.launcher import Launcher
@@ -75,7 +75,7 @@ class Worker:
         """The next message, which must be a `kind`. It raises as `read` does."""
 
         def decode(stream: IO[bytes]) -> Any:
-            reply = channel.receive(stream, kind | Outcome, 2 * plain.MAX_BYTES)
+            reply = channel.receive(stream, kind | Outcome, 2 * values.MAX_BYTES)
             if not isinstance(reply, kind) and not _is_timeout(reply):
                 raise ValueError("another kind of message")
             return reply

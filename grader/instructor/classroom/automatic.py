@@ -11,7 +11,7 @@ from grader.instructor.classroom import batch
 from grader.instructor.classroom.roster import Entry
 from grader.instructor.classroom.store import Store, digest
 from grader.instructor.pool import Pool
-from grader.model import plain
+from grader.model import codec
 from grader.model.key import Key
 from grader.submission import Files
 
@@ -36,7 +36,7 @@ class Grading:
 
     def run(self, entries: list[Entry], settings: batch.Settings, pool: Pool) -> None:
         size = min(BATCH_SIZE, 1 + len(entries) // (8 * pool.width))
-        grade = partial(batch.grade, settings, plain.pack(self._key))
+        grade = partial(batch.grade, settings, codec.pack(self._key))
         for task, result in pool.run(grade, self._batches(entries, size)):
             if result is None:
                 result = batch.failure(self._key, "the process that graded this died twice.")

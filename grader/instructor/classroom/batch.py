@@ -11,7 +11,7 @@ from grader.grading import grade_files, ungraded
 from grader.instructor.check.reference import require_full_marks
 from grader.instructor.classroom import store
 from grader.languages.backends import Backends
-from grader.model import plain
+from grader.model import codec
 from grader.model.key import Key
 from grader.model.report import Report
 from grader.submission import Files
@@ -69,7 +69,7 @@ class _Thread(threading.local):
 
     def unpack(self, packed_key: bytes) -> Key:
         if packed_key != self.packed_key:
-            self.key = plain.unpack(packed_key, Key)
+            self.key = codec.unpack(packed_key, Key)
             self.packed_key = packed_key
         return self.key
 

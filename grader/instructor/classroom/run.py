@@ -32,7 +32,7 @@ from grader.instructor.classroom.gradebook.fill import Entered, fill
 from grader.instructor.classroom.gradebook.moodle import Moodle, Status
 from grader.instructor.classroom.rows import Row
 from grader.instructor.classroom.store import Store
-from grader.model import plain
+from grader.model import codec
 from grader.model.key import Key
 
 # Given the number of students, it shows progress, and is told how many more are done.
@@ -128,7 +128,7 @@ class _Run:
         self.entries = entries
         self.book = book
         self.summary = Summary(courses.place(course), key.seed)
-        digest = hashlib.sha256(__version__.encode() + plain.pack(key)).hexdigest()
+        digest = hashlib.sha256(__version__.encode() + codec.pack(key)).hexdigest()
         self.fingerprint = f"{key.exercise}-{digest[:12]}"
 
         self.absent = store.digests().keys() - {entry.id for entry in entries}
@@ -159,7 +159,7 @@ class _Run:
                 entry.doubts.append(f"Its status in Moodle is {status.not_submitted!r}.")
 
     def check_reference(self, settings: batch.Settings, pool: pools.Pool) -> None:
-        arguments = (settings, self.course, plain.pack(self.key))
+        arguments = (settings, self.course, codec.pack(self.key))
         if self.request.scheduler:  # the solution stays on this machine
             batch.check_reference(settings._replace(must_confine=False), *arguments[1:])
         else:
