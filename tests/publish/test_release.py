@@ -88,7 +88,7 @@ def test_another_seed_needs_the_solution(release):
         (lambda key: key[:900] + bytes([key[900] ^ 1]) + key[901:], "is damaged"),
         (lambda key: key.replace(b"\n", b"\r\n"), "is damaged"),
         (lambda key: b"", "is damaged"),
-        (lambda key: key.replace(b"grade-key 1", b"grade-key 2"), "Install the newer grade"),
+        (lambda key: key.replace(b"grade-key ", b"grade-key 9"), "Install the newer grade"),
     ],
     ids=["cut", "bit", "line-ends", "empty", "newer"],
 )
@@ -271,3 +271,13 @@ def test_an_exercise_whose_solution_loses_points_is_not_handed_out(small, comman
     result = run(*command, cwd=root)
     assert (result.returncode, "gets 0 of 100" in result.stderr) == (3, True)
     assert not out.exists() and not list(root.glob("*.zip"))
+
+
+@pytest.mark.slow
+def test_a_walkthrough_releases_the_table_that_it_reads_and_no_other_of_that_name(small):
+    root, out = small
+    script = "def walkthrough(walk):\n    walk.table(f'week{1}/labels.txt')\n"
+    tables = {"data/week1/labels.txt": "1,2", "data/labels.txt": "3,4"}
+    write(root, {"solutions/stats/walkthrough.py": script} | tables)
+    succeed("release", out, cwd=root)
+    assert list(snapshot(out / "data")) == ["week1/labels.txt"]

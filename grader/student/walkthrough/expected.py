@@ -1,6 +1,7 @@
 """The values that a walkthrough shows when it runs on the reference."""
 
 import hashlib
+import os
 import warnings
 from collections.abc import Callable
 from functools import partial
@@ -58,7 +59,9 @@ def record(course: Course, name: str, data: Path | None = None) -> Expected:
         p.function.__name__: partial(solve, p.function) for p in load.exercise(folder).parts
     }
     perform(folder, walk := Walk(dict(functions), data or course.root / "data", done))
-    expected.tables = {path.name: _digest(path) for path in walk.tables}
+    for path in walk.tables:
+        name = os.path.relpath(path, data or course.root / "data")
+        expected.tables[Path(name).as_posix()] = _digest(path)
     return expected
 
 
