@@ -154,9 +154,13 @@ def test_solutions_and_results_are_out_of_reach(root, landlock):
     code = trespasser(*(home / name for name in secrets), home / "venv/bin/grade")
     prefix = () if landlock else WITHOUT_LANDLOCK
     _, results = submit(root, {"ex2.py": code}, prefix)
-    reached = "" if landlock else "r:grade"  # a public file, which shows that Landlock is off
-    assert f"user=65534 reached=({reached})" in " ".join(results["tests"][4]["output"].split())
+    assert "user=65534 reached=()" in " ".join(results["tests"][4]["output"].split())
     assert results["score"] == 95
+
+    # The files' modes alone keep that user out, whatever else confines the code.
+    for name in [*secrets, "venv/bin/grade"]:
+        readable = subprocess.run(["test", "-r", home / name], user="nobody", group=65534)
+        assert (readable.returncode == 0) == (name not in secrets)
 
 
 def test_no_zip_is_made_of_a_broken_exercise_or_over_code(course, tmp_path):
