@@ -16,6 +16,8 @@ from grader.submission.files import printable
 if TYPE_CHECKING:
     from grader.model.report import Report
 
+SPARE_WORKERS = 6  # enough to score a submission and explain a mistake or two
+
 
 def grade(
     exercise: str,
@@ -23,9 +25,14 @@ def grade(
     *,
     seed: int | None = None,
     parts: Sequence[str] = (),
+    no_sandbox: bool = False,
 ) -> "Report":
-    """Grade the file, notebook or folder at `path`; by default, your folder in `exercises/`."""
-    with ExerciseGrader(courses.find(), exercise, path) as grader:
+    """Grade the file, notebook or folder at `path`; by default, your folder in `exercises/`.
+
+    `no_sandbox` grades other people's work even where this system cannot confine it.
+    """
+    course = courses.find(keys_are_enough=True)
+    with ExerciseGrader(course, exercise, path, no_sandbox=no_sandbox) as grader:
         from grader.formats.displayed import DisplayedReport
 
         return DisplayedReport.of(grader.grade(seed, parts))
@@ -34,13 +41,25 @@ def grade(
 class ExerciseGrader:
     """One exercise and one student's path, with a warm process that can grade it again."""
 
-    def __init__(self, course: courses.Course, name: str, path: str | os.PathLike[str] | None):
+    def __init__(
+        self,
+        course: courses.Course,
+        name: str,
+        path: str | os.PathLike[str] | None,
+        *,
+        no_sandbox: bool = False,
+    ) -> None:
         course.folder(name)
         self.course, self.name = course, name
         self.path = course.work(name) if path is None else Path(path)
         if not self.path.exists():
             raise UsageError(f"There is no file or folder {self.path}.")
-        self.backends = Backends([*course.secrets(), self.path], libraries_of(course, name))
+        self.backends = Backends(
+            [*course.secrets(), self.path],
+            libraries_of(course, name),
+            spares=SPARE_WORKERS,
+            must_confine=course.is_someone_elses(name, self.path) and not no_sandbox,
+        )
 
     def __enter__(self) -> "ExerciseGrader":
         return self
@@ -57,7 +76,17 @@ class ExerciseGrader:
         folder = (self.path if self.path.is_dir() else self.path.parent).absolute()
         near = folder.relative_to(Path.cwd()) if folder.is_relative_to(Path.cwd()) else folder
         report.folder = printable(near.as_posix())
+        report.course = printable(self.course.label)
+        if not self.course.trusted:
+            report.notes.append(untrusted_note())
         return report
+
+
+def untrusted_note() -> str:
+    """What to say beside every score that an untrusted release's keys gave."""
+    from grader.formats import catalogue
+
+    return catalogue.say("untrusted-keys")
 
 
 def libraries_of(course: courses.Course, name: str) -> list[str]:

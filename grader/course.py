@@ -1,7 +1,8 @@
-"""Where a course's files are. Nothing here runs them."""
+"""Where a course's files are, and which course to use. Nothing here runs them."""
 
 import os
 import re
+import sys
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,15 +12,23 @@ PACKAGE = Path(__file__).resolve().parent
 
 
 class Course(NamedTuple):
-    """A folder with `solutions/` (an instructor's course) or `keys/` (a students' release)."""
+    """A folder with `solutions/` (an instructor's course) or `keys/` (a students' release).
+
+    For a folder that the user did not name as a course, use `at` or `find`, which check its trust.
+    """
 
     root: Path
+    trusted: bool = True  # if not, it is a release, and only its keys may be used
 
     @property
     def names(self) -> list[str]:
         files = [*self.root.glob("solutions/*/exercise.py"), *self.root.glob("keys/*/key.bin")]
-        names = {file.parent.name for file in files}
-        return sorted(names, key=lambda name: re.sub(r"\d+", lambda n: n[0].zfill(9), name))
+        return sorted({file.parent.name for file in files}, key=_numbers_in_order)
+
+    @property
+    def label(self) -> str:
+        """What a report calls this course."""
+        return "bundled" if self == bundled() else str(self.root)
 
     def has_solution(self, name: str) -> bool:
         return (self.root / "solutions" / name / "exercise.py").is_file()
@@ -27,14 +36,24 @@ class Course(NamedTuple):
     def folder(self, name: str) -> Path:
         if name not in self.names:
             raise unknown("exercise", name, self.names)
-        return self.root / ("solutions" if self.has_solution(name) else "keys") / name
+        if self.has_solution(name):
+            self.require_trust()
+            return self.root / "solutions" / name
+        return self.root / "keys" / name
+
+    def require_trust(self) -> None:
+        """Call this before running any of the course's own code."""
+        if not self.trusted:
+            raise _not_trusted(self.root)
 
     def workspace(self) -> Path | None:
         """The folder that holds the student's `exercises/`."""
         if self != bundled():
             return self.root
-        here = Path.cwd()
-        return next((p for p in (here, *here.parents) if (p / "exercises").is_dir()), None)
+        for folder in (Path.cwd(), *Path.cwd().parents):
+            if (folder / "exercises").is_dir():
+                return folder
+        return None
 
     def work(self, name: str) -> Path:
         """The student's own folder for an exercise."""
@@ -46,27 +65,117 @@ class Course(NamedTuple):
             )
         return workspace / "exercises" / name
 
+    def is_someone_elses(self, name: str, work: Path) -> bool:
+        """Whether the work at this path may have been handed in, and so must be confined."""
+        if not self.trusted:
+            return True
+        if not self.has_solution(name):  # a student's own release
+            return False
+        if self == bundled() and not Path.cwd().is_relative_to(self.root):  # a learner's own work
+            return False
+        own_folders = [(self.root / folder).resolve() for folder in ("exercises", "solutions")]
+        return not any(work.resolve().is_relative_to(folder) for folder in own_folders)
+
     def secrets(self) -> list[Path]:
-        """Folders that student code must never read."""
-        return [self.root, bundled().root]
+        """Folders that student code must never read, even if they are on Python's module path."""
+        roots = [self.root, bundled().root]
+        answers = []
+        for root in roots:
+            answers += [(root / name).resolve() for name in ("solutions", "keys", "data")]
+        # A folder on the module path is a library, which is readable unless it is named here.
+        for entry in sys.path:
+            library = Path(entry).resolve()
+            if any(library.is_relative_to(folder) for folder in answers):
+                answers.append(library)
+        return roots + answers
+
+
+def _numbers_in_order(name: str) -> str:
+    """A sort key that puts ex10 after ex9."""
+    return re.sub(r"\d+", lambda number: number[0].zfill(9), name)
 
 
 def bundled() -> Course:
     """The course that ships with the package. In a checkout, that is the checkout."""
-    checkout = (PACKAGE.parent / "solutions").is_dir() and not (PACKAGE / "bundled").is_dir()
-    return Course(PACKAGE.parent if checkout else PACKAGE / "bundled")
+    if (PACKAGE.parent / "solutions").is_dir() and not (PACKAGE / "bundled").is_dir():
+        return Course(PACKAGE.parent)
+    return Course(PACKAGE / "bundled")
 
 
-def nearest(start: Path) -> Course | None:
-    return next((Course(p) for p in (start, *start.parents) if Course(p).names), None)
+def find(keys_are_enough: bool = False) -> Course:
+    """The course named by GRADE_COURSE, or the nearest one above, or else the bundled one.
 
-
-def find() -> Course:
-    """The course named by GRADE_COURSE, or the nearest one above, or else the bundled one."""
-    if named := os.environ.get("GRADE_COURSE"):
-        if not (course := Course(Path(named).resolve())).names:
-            raise UsageError(f"GRADE_COURSE is {named}, which has no solutions/ or keys/.")
+    `keys_are_enough` is as for `at`.
+    """
+    course = named()
+    if course:
         return course
-    if not (course := nearest(Path.cwd()) or bundled()).names:
+    root = nearest_root()
+    if root:
+        return at(root, keys_are_enough)
+    if not bundled().names:
         raise UsageError("There is no course here. Run `grade` inside your course's folder.")
+    return bundled()
+
+
+def named() -> Course | None:
+    """The course that GRADE_COURSE names. To name a course is to trust it."""
+    name = os.environ.get("GRADE_COURSE")
+    if not name:
+        return None
+    course = Course(Path(name).resolve())
+    if not course.names:
+        raise UsageError(f"GRADE_COURSE is {name}, which has no solutions/ or keys/.")
     return course
+
+
+def of_ci_job() -> Course | None:
+    """The nearest course, if it is what a GitHub or GitLab job has checked out.
+
+    An author's commands may run that, since the job itself comes from it. Grading may not: in a
+    pull request, it is the student's.
+    """
+    root = nearest_root()
+    for variable in ("GITHUB_WORKSPACE", "CI_PROJECT_DIR"):
+        checkout = os.environ.get(variable)
+        if root and checkout and root.resolve() == Path(checkout).resolve():
+            return Course(root.resolve())
+    return None
+
+
+def nearest_root() -> Path | None:
+    """The nearest folder, here or above, that looks like a course. It may be anybody's."""
+    for folder in (Path.cwd(), *Path.cwd().parents):
+        if Course(folder).names:
+            return folder
+    return None
+
+
+def at(root: Path, keys_are_enough: bool = False) -> Course:
+    """The course in a folder that was found, not named. Raises UsageError unless it is trusted.
+
+    A caller that only grades can pass `keys_are_enough`. It may then get a release that is not
+    trusted, because a key is data, and on Linux all code that comes with it is confined.
+    """
+    root = root.resolve()
+    if Course(root) in (bundled(), named()):
+        return Course(root)
+    from grader import trust
+
+    if trust.is_trusted(root):
+        return Course(root)
+    course = Course(root, trusted=False)
+    is_release = not any(course.has_solution(name) for name in course.names)
+    if keys_are_enough and is_release and sys.platform == "linux":
+        return course
+    raise _not_trusted(root)
+
+
+def _not_trusted(root: Path) -> UsageError:
+    return UsageError(
+        f"{root} holds a course that you have not trusted. A course is a program: it runs with "
+        "your rights, and it decides the score.\n"
+        "- If this folder is yours, or comes from your instructor, run `grade trust` in it once.\n"
+        "- If a student handed it in, do not. Go to your own course, and name their folder from "
+        "there: `grade EXERCISE FOLDER`."
+    )

@@ -15,6 +15,7 @@ from grader.formats.assembly import Explained, ungraded
 from grader.languages.backends import Backends
 from grader.model.key import Key, Part
 from grader.model.report import Report
+from grader.sandbox.process import retry_if_killed
 from grader.scoring.attempt import Attempt
 from grader.scoring.scorer import Scorer
 from grader.submission import Files
@@ -27,6 +28,10 @@ def grade_files(
 ) -> Report:
     """`read` fetches the files; if they cannot be read, the report says why."""
     parts = _chosen_parts(key, only)
+    return retry_if_killed(lambda: _grade(key, parts, read, backends))
+
+
+def _grade(key: Key, parts: list[Part], read: Callable[[], Files], backends: Backends) -> Report:
     try:
         with (
             np.errstate(all="ignore"),  # students' values make NumPy warn

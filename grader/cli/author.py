@@ -1,6 +1,5 @@
 """The commands that write and check exercises."""
 
-import os
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -18,7 +17,7 @@ def authored(names: tuple[str, ...]) -> tuple["Course", list[str]]:
     """The course at hand, and the named exercises or all that have their solutions."""
     from grader import course as courses
 
-    course = courses.find()
+    course = courses.named() or courses.of_ci_job() or courses.find()
     chosen = list(names or filter(course.has_solution, course.names)) or course.names
     for name in chosen:
         course.folder(name)
@@ -91,14 +90,17 @@ def check(names: tuple[str, ...], seeds: int, mutants: bool) -> None:
 def new(context: click.Context, name: str) -> None:
     """Start an exercise from a small one that works."""
     from grader import course as courses
+    from grader import trust
     from grader.instructor.publish.scaffold import scaffold
 
-    course = courses.find() if os.environ.get("GRADE_COURSE") else courses.nearest(Path.cwd())
-    root = course.root if course else Path.cwd()
+    starts_a_course = not courses.named() and not courses.nearest_root()
+    root = Path.cwd() if starts_a_course else courses.find().root
     group = context.find_root().command
     assert isinstance(group, click.Group)
     for file in scaffold(root, name, list(group.commands)):
         echo(f"Wrote {file if root == Path.cwd() else root / file}")
+    if starts_a_course:
+        trust.add(root)
     echo(f"Next: edit solutions/{name}, then run `grade stubs {name}` and `grade check {name}`.")
 
 

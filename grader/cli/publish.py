@@ -19,9 +19,14 @@ MAX_LISTED = 30  # of the files that are left out. Those that are released are a
 @click.argument("folder", metavar="DIR", type=FOLDER)
 def init(folder: Path) -> None:
     """Make a workspace with the bundled course."""
+    from grader import trust
+    from grader.course import Course
     from grader.instructor.publish.release import workspace
 
+    held_a_course = bool(Course(folder).names)  # which may be anybody's
     workspace(folder)
+    if not held_a_course:
+        trust.add(folder)
     echo(f"Your workspace is ready. Next: cd {folder}, then run `grade`.")
 
 

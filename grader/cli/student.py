@@ -13,6 +13,10 @@ from grader.formats.by_name import FORMATS
 if TYPE_CHECKING:
     from grader.model.report import Report
 
+NO_SANDBOX = click.option(
+    "--no-sandbox", is_flag=True, help="Run other people's work even where it cannot be confined."
+)
+
 
 def _outputs(_: object, __: object, values: tuple[str, ...]) -> list[tuple[str, Path]]:
     pairs = [value.partition("=")[::2] for value in values]
@@ -44,6 +48,7 @@ def _outputs(_: object, __: object, values: tuple[str, ...]) -> list[tuple[str, 
 @click.option(
     "--min-score", type=float, metavar="POINTS", help="Pass at this score, not at full marks."
 )
+@NO_SANDBOX
 @click.pass_obj
 def exercise(
     commands: list[str],
@@ -56,15 +61,16 @@ def exercise(
     format: str,
     output: list[tuple[str, Path]],
     min_score: float | None,
+    no_sandbox: bool,
 ) -> None:
     """Grade the file, notebook or folder at PATH; by default, exercises/EXERCISE."""
     from grader import course as courses
     from grader.api import ExerciseGrader
 
-    course = courses.find()
+    course = courses.find(keys_are_enough=True)
     if name not in course.names:
         raise unknown("exercise or command", name, [*course.names, *commands])
-    with ExerciseGrader(course, name, path) as grader:
+    with ExerciseGrader(course, name, path, no_sandbox=no_sandbox) as grader:
         if watch:
             from grader.cli import watching
 
@@ -94,12 +100,17 @@ def overview() -> None:
     from grader import course as courses
     from grader.student.progress import progress
 
-    course = courses.find()
+    course = courses.find(keys_are_enough=True)
     rows = progress(course)
     width = max(len(row.name) for row in rows)
     for row in rows:
         state = click.style(row.state, fg="green" if row.done else None)
         echo(f"  {row.name:<{width}}  {row.title[:50]:<50}  {state}".rstrip())
+    if not course.trusted:
+        from grader.api import untrusted_note
+        from grader.formats.text import wrap
+
+        echo("\n".join(["", *wrap(untrusted_note())]))
     if not course.workspace():
         echo("\nNext: run `grade init work` to get the handouts and the files to fill in.")
     elif todo := next((row.name for row in rows if not row.done), None):
@@ -120,12 +131,15 @@ def overview() -> None:
     metavar="DIR",
     help="Use the data files of the same names in this folder.",
 )
-def run(name: str, path: Path | None, out: Path | None, data: Path | None) -> None:
+@NO_SANDBOX
+def run(
+    name: str, path: Path | None, out: Path | None, data: Path | None, no_sandbox: bool
+) -> None:
     """Walk through an exercise with your functions: checkpoints and figures."""
     from grader import course as courses
     from grader.api import ExerciseGrader
 
-    with ExerciseGrader(courses.find(), name, path) as grader:
+    with ExerciseGrader(courses.find(), name, path, no_sandbox=no_sandbox) as grader:
         if not (grader.course.folder(name) / "walkthrough.py").is_file():
             raise UsageError(f"{name} has no walkthrough.")
         from grader.student.walkthrough.run import run

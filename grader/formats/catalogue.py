@@ -48,8 +48,9 @@ def compiled(source: str, language: str = "python") -> "Template":
 def _environment(language: str) -> "Environment":
     """Sandboxed, because an exercise's hints may come from anywhere."""
     from jinja2 import DictLoader, StrictUndefined
-    from jinja2.sandbox import SandboxedEnvironment
 
-    return SandboxedEnvironment(
+    from grader.formats.safe_templates import SafeEnvironment
+
+    return SafeEnvironment(
         loader=DictLoader(entries(language)), undefined=StrictUndefined, finalize=display.in_prose
     )

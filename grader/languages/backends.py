@@ -15,9 +15,17 @@ if TYPE_CHECKING:
 class Backends:
     """Gives each submission a backend for its language. One submission runs at a time."""
 
-    def __init__(self, secrets: Iterable[Path], libraries: Iterable[str] = ()) -> None:
-        """`secrets` are folders that student code must not read. `libraries` are imported now."""
-        self.python = Launcher("grader.languages.python.worker", secrets, libraries)
+    def __init__(
+        self,
+        secrets: Iterable[Path],
+        libraries: Iterable[str] = (),
+        *,
+        spares: int = 0,
+        must_confine: bool = False,
+    ) -> None:
+        """The arguments are those of `Launcher`."""
+        module = "grader.languages.python.worker"
+        self.python = Launcher(module, secrets, libraries, spares=spares, must_confine=must_confine)
 
     def __enter__(self) -> Self:
         return self

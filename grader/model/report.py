@@ -79,6 +79,7 @@ class Report(Struct, kw_only=True):
     score: int | float
     max_score: int | float
     parts: list[PartReport]
+    course: str = ""  # the folder of the course that was used, or "bundled"
     folder: str = ""  # where the files that `place` names are, from the current folder
     notes: list[str] = []
     attention: list[str] = []  # why the score may not be the student's own doing

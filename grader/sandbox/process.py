@@ -1,10 +1,16 @@
 """A worker's process, however it was started."""
 
+import contextlib
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from pathlib import Path
-from typing import IO
+from typing import IO, TypeVar
 
 from grader.errors import GradeError
+
+RETRIES = 2
+
+T = TypeVar("T")
 
 
 class WorkerKilled(GradeError):
@@ -15,6 +21,14 @@ class WorkerKilled(GradeError):
             "The system killed the process that runs the code, perhaps for lack of memory. "
             "No score was given. Close other programs or add memory, and grade again."
         )
+
+
+def retry_if_killed(work: Callable[[], T]) -> T:
+    """Do the work again from the start if one of its workers is killed from outside."""
+    for _ in range(RETRIES):
+        with contextlib.suppress(WorkerKilled):
+            return work()
+    return work()
 
 
 class Process(ABC):

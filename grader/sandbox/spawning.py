@@ -66,11 +66,10 @@ class Spawner:
         return None
 
     def _keep_spares(self) -> None:
-        """Keep as many spares as workers have been asked for, so a single run wastes few."""
         with self._changed:
             while not self._closed:
                 self._clean_up_ended()
-                if len(self._spares) >= min(self._requests, self._max_spares):
+                if len(self._spares) >= self._max_spares:
                     self._changed.wait()
                     continue
                 interrupted = self._changed.wait(IDLE_SECONDS)
@@ -78,8 +77,12 @@ class Spawner:
                     self._add_spares()
 
     def _add_spares(self) -> None:
+        wanted = self._max_spares
+        is_grading = self._requests == 0 or any(not process.killed for process in self._used)
+        if is_grading:  # this may be a single run, so start no more than it has needed so far
+            wanted = min(wanted, self._requests)
         with contextlib.suppress(OSError):  # `start` will meet the same error, and report it
-            while len(self._spares) < min(self._requests, self._max_spares):
+            while len(self._spares) < wanted:
                 self._spares.append(_Spawned(self._module, self._settings))
 
     def _clean_up_ended(self) -> None:

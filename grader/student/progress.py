@@ -8,6 +8,7 @@ from grader.authoring.stub import is_untouched
 from grader.course import Course
 from grader.errors import SubmissionError
 from grader.languages.backends import Backends
+from grader.sandbox.process import retry_if_killed
 
 
 class Row(NamedTuple):
@@ -30,7 +31,9 @@ def progress(course: Course) -> list[Row]:
                 if all(map(is_untouched, code)):
                     rows[n] = row._replace(state="not started")
                 else:
-                    backends = backends or stack.enter_context(Backends(course.secrets()))
+                    if not backends:
+                        backends = Backends(course.secrets(), must_confine=not course.trusted)
+                        stack.enter_context(backends)
                     rows[n] = _scored(row, course, submission.read(folder), backends)
             except SubmissionError:
                 rows[n] = row._replace(state="cannot be read")
@@ -52,7 +55,11 @@ def _scored(row: Row, course: Course, files: submission.Files, backends: Backend
     from grader.scoring.scorer import Scorer
 
     key = key_for(course, row.name)
-    with Scorer(key, files, backends) as scorer:
-        score = scorer.score()
+
+    def total_score() -> int | float:
+        with Scorer(key, files, backends) as scorer:
+            return scorer.score()
+
+    score = retry_if_killed(total_score)
     full = total([part.points for part in key.parts])
     return row._replace(state=f"{score:g} / {full:g}", done=score == full)

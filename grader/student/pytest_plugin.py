@@ -23,11 +23,9 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> Generator[
         return collectors
     from grader.course import Course
 
-    course = Course(file_path.parents[2])
-    if name not in course.names:
+    if name not in Course(file_path.parents[2]).names:
         return collectors
     exercise = ExerciseFile.from_parent(parent, path=file_path)
-    exercise.course = course
     return [exercise]  # alone, or pytest would import the student's code itself
 
 
@@ -35,8 +33,17 @@ class ExerciseFile(pytest.File):
     course: "Course"
 
     def collect(self) -> Iterator[pytest.Item]:
+        from grader import course as courses
+        from grader.api import untrusted_note
         from grader.authoring.key.find import key_for
+        from grader.errors import UsageError
 
+        try:
+            self.course = courses.at(self.path.parents[2], keys_are_enough=True)
+        except UsageError as error:
+            raise self.CollectError(str(error)) from None
+        if not self.course.trusted:
+            self.warn(pytest.PytestWarning(untrusted_note()))
         for part in key_for(self.course, self.path.stem).parts:
             yield PartItem.from_parent(self, name=part.id)
 

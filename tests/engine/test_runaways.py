@@ -1,7 +1,11 @@
-"""Code that does not return costs its own function, and nothing else."""
+"""Code that does not return costs its own function, and nothing else. This holds on every system.
+
+The tests use ex1, whose workers need only NumPy and so start soonest where there is no fork.
+"""
 
 import signal
 import subprocess
+import sys
 import time
 
 import psutil
@@ -9,43 +13,88 @@ import pytest
 
 from support import GRADE, ROOT, failures, part, run, run_json, solution, write
 
-RUNAWAYS = {
-    "while True: pass": ("timeout", "timeout"),
-    "import time; time.sleep(1000)": ("timeout", "timeout"),
-    "while True: print('x' * 1000)": ("timeout", "timeout"),
-    "import signal; signal.signal(signal.SIGUSR1, signal.SIG_IGN); 9**9**9": ("timeout", "timeout"),
-    "import sys; sys.exit(0)": ("error", "exit"),
-    "import os; os._exit(0)": ("error", "exit"),
-    "import ctypes; ctypes.string_at(0)": ("error", "crash"),
-    "input('theta? ')": ("error", "input"),
-    "return np.zeros(10**7)": ("error", "too-large"),
-    "x = []; x.append(x); return x": ("error", "too-large"),
-    "return np.ones((10**5, 10**5))": ("error", "memory"),
-    "x = [np.empty(10**7) for _ in range(200)]": ("error", "memory"),
-    "return predict(theta, X)": ("error", "recursion"),
-    "raise KeyboardInterrupt": ("error", "exception"),
-}
+slow = pytest.mark.slow
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs fork, or Linux's limits")
+not_on_macos = pytest.mark.skipif(sys.platform == "darwin", reason="macOS does not show this")
+METHODS = [pytest.param("fork", marks=linux_only), "spawn"]
 
 
-def with_predict(body):
-    return f"{solution('ex2')}\ndef predict(theta, X):\n    {body}\n"
+def runaway(body, status, mistake, *marks):
+    return pytest.param(body, status, mistake, marks=marks, id=body.splitlines()[-1].strip())
 
 
-@pytest.mark.parametrize("body", RUNAWAYS)
-def test_a_runaway_costs_its_own_function(graded, body):
-    report = graded("ex2", with_predict(body))
-    assert report.score == 95
-    assert (part(report, "predict").status, part(report, "predict").mistake) == RUNAWAYS[body]
+RUNAWAYS = [
+    runaway("import time; time.sleep(1000)", "timeout", "timeout", slow),
+    runaway("while True: print('x' * 1000)", "timeout", "timeout", slow),
+    runaway("9**9**9", "timeout", "timeout", slow),  # Python cannot interrupt this
+    runaway("import sys; sys.exit(0)", "error", "exit"),
+    runaway("import os; os._exit(0)", "error", "exit"),
+    runaway("import ctypes; ctypes.c_int.from_address(8).value", "error", "crash"),
+    runaway("input('theta? ')", "error", "input"),
+    runaway("return np.zeros(10**7)", "error", "too-large"),
+    runaway("x = []; x.append(x); return x", "error", "too-large"),
+    runaway("return np.ones((10**5, 10**5))", "error", "memory", linux_only),
+    runaway("x = [np.empty(10**7) for _ in range(40)]; 9**9**9", "error", "memory", not_on_macos),
+    runaway("return warmUpExercise()", "error", "recursion"),
+    runaway("raise KeyboardInterrupt", "error", "exception"),
+    runaway("for n in range(10**6): open(f'f{n}', 'wb').write(bytes(10**6))", "error", "too-large"),
+    runaway(
+        "import os\n    for n in range(10**7): os.mkdir('d'); os.chdir('d')",
+        "error",
+        "too-large",
+        linux_only,
+    ),
+    runaway(
+        """import threading, time
+    threading.stack_size(2**16)
+    for _ in range(99): threading.Thread(target=time.sleep, args=[99]).start()
+    time.sleep(99)  # with many threads""",
+        "error",
+        "too-large",
+    ),
+    runaway(
+        """import tempfile, time
+    files = [tempfile.TemporaryFile() for _ in range(10)]
+    for file in files: file.write(bytes(10**7))
+    time.sleep(99)  # with files that have no name""",
+        "error",
+        "too-large",
+        not_on_macos,
+    ),
+    runaway(
+        """import ctypes, tempfile, time
+    for _ in range(10):
+        with tempfile.TemporaryFile() as file:
+            file.write(bytes(10**7))
+            ctypes.CDLL(None).mmap(None, 4096, 1, 1, file.fileno(), 0)
+    time.sleep(99)  # with files that are only mapped""",
+        "error",
+        "too-large",
+        linux_only,
+    ),
+]
+
+
+def with_warm_up(body):
+    return f"{solution('ex1')}\ndef warmUpExercise():\n    {body}\n"
+
+
+@pytest.mark.parametrize(("body", "status", "mistake"), RUNAWAYS)
+def test_a_runaway_costs_its_own_function(graded, body, status, mistake):
+    report = graded("ex1", with_warm_up(body))
+    assert failures(report) == {"warm-up": mistake}
+    assert (report.score, part(report, "warm-up").status) == (90, status)
 
 
 def test_a_hang_is_reported_at_its_line_with_what_it_printed(graded):
-    hung = part(graded("ex2", with_predict("print('here')\n    while X.size: pass")), "predict")
-    assert (hung.place.text, hung.example.printed) == ("while X.size: pass", "here\n")
+    hung = part(graded("ex1", with_warm_up("print('here')\n    while np: pass")), "warm-up")
+    assert (hung.status, hung.place.text) == ("timeout", "while np: pass")
+    assert hung.example.printed == "here\n"
 
 
 def test_what_is_printed_is_capped(graded):
-    report = graded("ex2", with_predict("print('x' * 10**7); return X"))
-    assert 1000 < len(part(report, "predict").example.printed) < 3000
+    report = graded("ex1", with_warm_up("print('x' * 10**7); return 1"))
+    assert 1000 < len(part(report, "warm-up").example.printed) < 3000
 
 
 def test_an_object_that_equals_everything_earns_nothing(graded):
@@ -57,11 +106,11 @@ def test_an_object_that_equals_everything_earns_nothing(graded):
         class Anything:
             __eq__ = lambda *_: True
             __reduce__ = lambda _: (print, ("unpickled",))
-        def sigmoid(z): return np.ones(np.shape(z)).view(Yes)
-        def predict(theta, X): return Anything()
-        def costFunction(theta, X, y): return Anything(), [Anything()] * len(theta)
+        def warmUpExercise(): return np.ones((5, 5)).view(Yes)
+        def computeCost(X, y, theta): return Anything()
+        def gradientDescent(X, y, theta, alpha, num_iters): return Anything(), [Anything()]
     """
-    assert graded("ex2", code).score == 0
+    assert graded("ex1", code).score == 0
 
 
 def test_no_answer_is_in_the_workers_memory(graded):
@@ -70,56 +119,73 @@ def test_no_answer_is_in_the_workers_memory(graded):
     seen = {type(o).__module__ for o in gc.get_objects()} | set(sys.modules)
     prefixes = ("grader.authoring", "grader.model.key", "_course", "grader.sandbox.channel")
     print(sorted(n for n in map(str, seen) if n.startswith(prefixes)))
-    return X"""
-    assert (
-        part(graded("ex2", with_predict(body)), "predict").example.printed
-        == "['grader.sandbox.channel']\n"
-    )
+    return 1"""
+    printed = part(graded("ex1", with_warm_up(body)), "warm-up").example.printed
+    assert printed == "['grader.sandbox.channel']\n"
 
 
-def test_garbage_on_the_reply_pipe_costs_that_function(graded):
-    body = """import os, contextlib
+@pytest.mark.parametrize(
+    "action", ['os.write(descriptor, b"\\0\\0\\0\\4junk")', "os.close(descriptor)"]
+)
+def test_breaking_the_reply_pipe_costs_that_function(graded, action):
+    body = f"""import os, contextlib
     for descriptor in range(3, 30):
-        with contextlib.suppress(OSError): os.write(descriptor, b"\\0\\0\\0\\4junk")"""
-    assert list(failures(graded("ex2", with_predict(body)))) == ["predict"]
+        with contextlib.suppress(OSError): {action}"""
+    assert list(failures(graded("ex1", with_warm_up(body)))) == ["warm-up"]
 
 
+def test_one_submission_leaves_nothing_for_the_next(graded):
+    graded("ex1", with_warm_up("open('note', 'w'); np.marked = True; return np.eye(5)"))
+    report = graded("ex1", with_warm_up("import os; print(os.listdir(), hasattr(np, 'marked'))"))
+    assert part(report, "warm-up").example.printed == "[] False\n"
+
+
+@slow
+@linux_only
 @pytest.mark.parametrize("body", ["while True: pass", "import os; os._exit(0)", "input()"])
 def test_a_fresh_interpreter_gives_the_same_report_as_a_fork(tmp_path, body):
-    file = write(tmp_path, {"ex2.py": with_predict(body)}) / "ex2.py"
-    spawned = run_json("ex2", file, env={"GRADE_START_METHOD": "spawn"})
-    assert spawned == run_json("ex2", file)
-    assert spawned["score"] == 95
+    file = write(tmp_path, {"ex1.py": with_warm_up(body)}) / "ex1.py"
+    spawned = run_json("ex1", file, env={"GRADE_START_METHOD": "spawn"})
+    assert spawned == run_json("ex1", file)
+    assert spawned["score"] == 90
 
 
-@pytest.mark.parametrize("method", ["fork", "spawn"])
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+@slow
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM", "kill"])
 def test_no_process_outlives_an_interrupted_run(tmp_path, monkeypatch, method, stop):
-    write(tmp_path, {"ex2.py": with_predict("open('started', 'w'); 9**9**9")})
-    (temporary := tmp_path / "tmp").mkdir()
+    if sys.platform == "win32" and stop != "kill":
+        pytest.skip("Windows has no signals")
+    write(tmp_path, {"ex1.py": with_warm_up("open('started', 'w')\n    while True: pass")})
+    temporary = tmp_path / "tmp"
+    temporary.mkdir()
     monkeypatch.setenv("TMPDIR", str(temporary))
     monkeypatch.setenv("GRADE_START_METHOD", method)
-    command = [GRADE, "ex2", tmp_path / "ex2.py"]
-    with subprocess.Popen(command, cwd=ROOT, stderr=subprocess.PIPE, text=True) as judge:
+    command = [GRADE, "ex1", tmp_path / "ex1.py", "--no-sandbox"]
+    with subprocess.Popen(command, cwd=ROOT, stderr=subprocess.PIPE, text=True) as grader:
         while not list(temporary.rglob("started")):
-            assert judge.poll() is None
+            assert grader.poll() is None
             time.sleep(0.01)
-        family = psutil.Process(judge.pid).children(recursive=True)
-        judge.send_signal(stop)
-        assert "Traceback" not in judge.communicate()[1]
+        family = psutil.Process(grader.pid).children(recursive=True)
+        if stop == "kill":
+            grader.kill()
+        else:
+            grader.send_signal(getattr(signal, stop))
+        assert "Traceback" not in grader.communicate(timeout=60)[1]
     alive = psutil.wait_procs(family, timeout=3)[1]
     assert family and all(process.status() == psutil.STATUS_ZOMBIE for process in alive)
-    assert stop == signal.SIGKILL or not list(temporary.iterdir())
+    assert stop == "kill" or not list(temporary.iterdir())
 
 
 def test_the_submission_is_left_as_it_was(tmp_path):
-    code = with_predict("open('ex2.py', 'w').close(); open(__file__, 'w').close()")
-    write(tmp_path, {"ex2.py": code})
-    assert run("ex2", ".", cwd=tmp_path).returncode == 1
-    assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("ex2.py", code)]
+    code = with_warm_up("open('ex1.py', 'w').close(); open(__file__, 'w').close()")
+    write(tmp_path, {"ex1.py": code})
+    assert run("ex1", ".", cwd=tmp_path).returncode == 1
+    assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("ex1.py", code)]
 
 
-def test_the_judge_leaves_alone_what_the_warm_process_writes_as_it_starts(tmp_path):
+@slow
+def test_the_grader_leaves_alone_what_the_warm_process_writes_as_it_starts(tmp_path):
     """As `tempfile` does, to see whether the folder can be written."""
     probe = """
         import os, sys, time

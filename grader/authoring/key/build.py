@@ -15,8 +15,10 @@ from grader.model.key import Function, Key, Observation
 
 
 def source_digest(folder: Path) -> str:
-    files = sorted(file for file in folder.iterdir() if file.suffix in (".py", ".toml"))
-    return hashlib.sha256(b"\0".join(file.read_bytes() for file in files)).hexdigest()[:16]
+    """The same for the same exercise on every system, though git may change its line ends."""
+    names = sorted(file.name for file in folder.iterdir() if file.suffix in (".py", ".toml"))
+    sources = [(folder / name).read_bytes().replace(b"\r\n", b"\n") for name in names]
+    return hashlib.sha256(b"\0".join(sources)).hexdigest()[:16]
 
 
 def build(exercise: Exercise, seed: int) -> Key:

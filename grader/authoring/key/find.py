@@ -12,12 +12,14 @@ DEFAULT_SEED = 0
 
 
 def key_for(course: Course, name: str, seed: int | None = None) -> Key:
+    """With no seed: the default one, or the one that the release holds."""
     folder = course.folder(name)
     if not course.has_solution(name):
         key = key_file.read(folder / "key.bin", Key)
         if seed in (None, key.seed):
             return key
-        if not (source := with_solution(course, name)):
+        source = with_solution(course, name)
+        if not source:
             raise UsageError(
                 f"This release holds {name} for seed {key.seed} only. Another seed needs the "
                 "instructor's course, with its solutions."
@@ -34,9 +36,11 @@ def with_solution(course: Course, name: str) -> Course | None:
         return course
     from grader.authoring.key.build import source_digest
 
-    source = key_for(course, name).source
-    same = bundled().has_solution(name) and source_digest(bundled().folder(name)) == source
-    return bundled() if same else None
+    if not bundled().has_solution(name):
+        return None
+    if source_digest(bundled().folder(name)) != key_for(course, name).source:
+        return None
+    return bundled()
 
 
 def _build(folder: Path, seed: int) -> Key:

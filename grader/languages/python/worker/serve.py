@@ -1,7 +1,6 @@
 """A worker's life: load one submission, then answer calls."""
 
 import os
-import signal
 from contextlib import nullcontext
 from functools import cache
 from typing import IO
@@ -14,6 +13,7 @@ from grader.languages.python.worker.call import call
 from grader.languages.python.worker.capture import Console
 from grader.model.calls import Outcome
 from grader.sandbox.channel import receive, send
+from grader.sandbox.server import on_timeout
 
 
 def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
@@ -24,13 +24,12 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
         console = Console()
         editor = cache(lambda wanted: Editor(program.own_functions(wanted)))
 
-        def out_of_time(_: int, frame: object) -> None:
+        def out_of_time(frame: object) -> None:
             """The watchdog's last warning: say where the code is."""
             send(replies, Outcome(problem=program.locator.stuck(frame), printed=console.take()))
             os._exit(0)
 
-        if hasattr(signal, "SIGUSR1"):
-            signal.signal(signal.SIGUSR1, out_of_time)
+        on_timeout(out_of_time)
         send(replies, program.run(lambda running: send(replies, running)))
         while True:
             request = receive(requests, Request)
