@@ -1,6 +1,8 @@
 """One family of exceptions; each carries the exit code of the command that it ends."""
 
+import importlib
 from collections.abc import Iterable
+from typing import Any
 
 
 class GradeError(Exception):
@@ -20,9 +22,20 @@ class UsageError(GradeError):
 
 
 class SubmissionError(GradeError):
-    """What was handed in cannot be read."""
+    """What was handed in cannot be read. Its id and facts are worded in `submission.toml`."""
 
     exit_code = 1
+
+    def __init__(self, id: str, **facts: Any) -> None:
+        super().__init__(id)
+        self.id = id
+        self.facts = facts
+
+    def __str__(self) -> str:
+        catalogue = importlib.import_module("grader.formats.catalogue")
+        if self.id not in catalogue.entries():
+            return self.id
+        return str(catalogue.say(self.id, **self.facts))
 
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> UsageError:

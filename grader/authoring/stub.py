@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from grader.errors import ExerciseError
 from grader.languages.python.loading import names
+from grader.languages.python.loading.graph import closure
 
 if TYPE_CHECKING:
     from grader.authoring.exercise import Exercise
@@ -70,7 +71,7 @@ def _extract(exercise: Exercise, emptied: set[str]) -> str:
         for name in use.binds:
             needs.setdefault(name, set()).update(needed.reads, needed.later_reads)
     given = {function.__name__ for function in exercise.supplied}
-    kept = names.closure(emptied | given, needs)
+    kept = closure(emptied | given, needs.get)
     for node, use in uses.items():
         is_code = isinstance(node, ast.FunctionDef | ast.ClassDef)
         is_code |= isinstance(node, ast.Assign) and isinstance(node.value, ast.Lambda)

@@ -1,6 +1,6 @@
 """A function that is not there: missing, misnamed, unreadable or not started."""
 
-from grader.diagnosis import errors
+from grader.diagnosis import errors, notes
 from grader.diagnosis.context import Context
 from grader.model.finding import Finding
 from grader.scoring import candidates
@@ -10,7 +10,7 @@ def missing(context: Context) -> list[Finding]:
     attempt, loaded = context.attempt, context.loaded
     if not attempt.found:
         if loaded.unreadable:
-            return [Finding("unreadable-file", {"reason": loaded.unreadable[0]})]
+            return [Finding("unreadable-file", notes.unreadable(loaded.unreadable[0]).facts)]
         other = candidates.nearly_named(attempt.function, context.scorer.loaded.others)
         if other:
             facts = {"other": other.name, "file": other.file, "works": False}

@@ -37,7 +37,7 @@ def describe(problem: Problem, context: Context) -> Finding:
         facts = {"problem": earlier, "name": problem.name}
         return Finding("top-level-failed", facts, earlier.place)
 
-    if problem.kind not in ("exception", "syntax"):
+    if problem.kind not in ("exception", "syntax", "input"):
         facts = {"problem": problem, "limit": context.key.time_limit}
         return Finding(problem.kind, facts, problem.place)
     finding = backend.name_problem(problem)

@@ -19,12 +19,14 @@ def listings(files: Files) -> list[Listing]:
             text = re.sub("\r\n?", "\n", data.decode("utf-8-sig", "replace"))
             found.append(Listing(file, None, text.rstrip()))
             continue
+        if not source.is_python(file):
+            continue
         try:
-            cells = source.read(file, data)
+            cells = source.as_typed(file, data)
         except SubmissionError:  # the report already says why it cannot be read
             continue
-        for cell in cells:
-            found.append(Listing(file, cell.number, cell.text.rstrip()))
+        for number, text in cells.items():
+            found.append(Listing(file, number, text.rstrip()))
     return [listing for listing in found if listing.text]
 
 

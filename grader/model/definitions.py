@@ -1,8 +1,29 @@
 """The functions to look for in a submission, and what a backend found."""
 
+from typing import Literal
+
 from msgspec import Struct
 
 from grader.model.calls import Place, Problem, Text
+
+# What can decide between definitions in several files.
+Rule = Literal[
+    "is-function",
+    "not-old",
+    "started",
+    "live",
+    "arguments",
+    "named-after-function",
+    "named-after-exercise",
+    "imported",
+    "most-functions",
+    "first-by-name",
+]
+
+
+def spelling(name: str) -> str:
+    """Names match whatever their case and underscores."""
+    return name.replace("_", "").lower()
 
 
 class Wanted(Struct):
@@ -20,6 +41,22 @@ class Support(Struct):
     text: str = ""
     wins: bool = False  # over the functions in the submission's own module of that name
     names: list[str] = []  # of the functions
+    packages: list[str] = []  # that the exercise's own file imports
+
+
+class Choice(Struct):
+    """Why a definition was graded, when other files have one too."""
+
+    rule: Rule
+    others: list[Text]  # the first few of those files
+
+
+class Unreadable(Struct):
+    """A file of code that could not be read. `reason` is the id of its SubmissionError."""
+
+    reason: Literal["not-utf8", "broken-notebook", "notebook-conflict", "too-much-code"]
+    file: Text
+    detail: Text = ""
 
 
 class Found(Struct):
@@ -34,8 +71,9 @@ class Found(Struct):
     idle: bool = False  # it computes nothing, and at most sets up placeholders
     untouched: bool = False  # it is surely still a stub, whatever it gives
     replaced: Place | None = None  # an import that put a library's function in place of its own
-    choice: Text = ""  # why this file, when several define the function
+    choice: Choice | None = None
     rivals: list[Wanted] = []  # definitions that no rule could put second
+    outranked: list[Wanted] = []  # those that a rule did put second
 
 
 class Loaded(Struct, tag=True):
@@ -43,7 +81,7 @@ class Loaded(Struct, tag=True):
     others: list[Wanted] = []  # functions under other names, when a wanted one is missing
     broken: dict[Text, Problem] = {}  # names whose definition failed
     skipped: list[Problem] = []  # other needed statements that failed
-    unreadable: list[Text] = []
+    unreadable: list[Unreadable] = []
     uses_matrix_class: bool = False  # the code speaks of `np.matrix`
 
 

@@ -21,6 +21,7 @@ class Scorer:
 
     def __init__(self, key: Key, files: Files, backends: Backends) -> None:
         self.key = key
+        self.files = files
         self.caller = Caller(key, backends.open(key, files))
         self.loaded: Loaded = self.caller.loaded  # for the handout's names alone
         self._plain: dict[str, list[Run]] = {}  # by function: its run as the handout says, if any

@@ -34,13 +34,10 @@ def members(source: Path | IO[bytes], name: str, *, exact_names: bool = False) -
             archive = zipfile.ZipFile(source, metadata_encoding="utf-8")
         except UnicodeDecodeError:
             if exact_names:
-                raise SubmissionError(
-                    f"The file names in {name} are not UTF-8, so students could be mixed up. "
-                    "Unzip it on a computer that shows the names correctly, and grade the folder."
-                ) from None
+                raise SubmissionError("zip-names-not-utf8", file=name) from None
             archive = zipfile.ZipFile(source)
     except _DAMAGE as error:
-        raise SubmissionError(f"{name} is not a whole zip file ({error}).") from None
+        raise SubmissionError("zip-damaged", file=name, detail=str(error)) from None
     found = []
     for info in archive.infolist():
         parts = unicodedata.normalize("NFC", info.filename).replace("\\", "/").split("/")
@@ -52,20 +49,21 @@ def members(source: Path | IO[bytes], name: str, *, exact_names: bool = False) -
 
 def _read(archive: zipfile.ZipFile, info: zipfile.ZipInfo, path: str) -> bytes:
     if _ESCAPE.search(path):
-        raise SubmissionError(f"The path {path[:100]} leads outside its zip.")
+        raise SubmissionError("zip-path-outside", file=path[:100])
     if len(path) > MAX_PATH:
-        raise SubmissionError(f"The path {path[:40]}... is longer than {MAX_PATH:,} characters.")
+        raise SubmissionError("zip-path-too-long", start=path[:40], limit=MAX_PATH)
     if stat.S_ISLNK(info.external_attr >> 16):
         raise link_error(path)
     # With the other methods, zipfile does not limit how much one read unpacks.
     if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise SubmissionError(f"{path} is compressed in an unusual way. Zip it again.")
+        raise SubmissionError("zip-compression", file=path)
     try:
         with archive.open(info) as file:
             return file.read(info.file_size + 1)
     except _DAMAGE as error:
-        reason = "it needs a password" if info.flag_bits & 1 else error
-        raise SubmissionError(f"{path} cannot be unzipped: {reason}.") from None
+        if info.flag_bits & 1:
+            raise SubmissionError("zip-password", file=path) from None
+        raise SubmissionError("zip-member-damaged", file=path, detail=str(error)) from None
 
 
 def unpacked(outer: Iterable[Member]) -> Iterator[Member]:
@@ -81,13 +79,13 @@ def unpacked(outer: Iterable[Member]) -> Iterator[Member]:
             yield member
             continue
         if depth == MAX_DEPTH:
-            raise SubmissionError(f"{member.name} makes zips in zips more than {MAX_DEPTH} deep.")
+            raise SubmissionError("zips-too-deep", file=member.name, limit=MAX_DEPTH)
         size += member.size
         if size > MAX_BYTES:
-            raise SubmissionError(f"The zips are larger than the limit of {MAX_BYTES >> 20} MB.")
+            raise SubmissionError("zips-too-large", megabytes=MAX_BYTES >> 20)
         data = member.read()
         count += data.count(_ENTRY)  # before listing them, which could fill the memory
         if count > MAX_ENTRIES:
-            raise SubmissionError(f"The zips hold more than the limit of {MAX_ENTRIES:,} files.")
+            raise SubmissionError("zips-too-many-files", limit=MAX_ENTRIES)
         for inner in members(io.BytesIO(data), member.name):
             pending.append((inner._replace(name=f"{member.name[:-4]}/{inner.name}"), depth + 1))

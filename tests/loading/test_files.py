@@ -35,9 +35,9 @@ def test_a_notebook_in_the_ports_style_grades_as_it_is(tmp_path):
 
 
 def test_an_error_in_a_notebook_is_placed_by_its_cell(graded):
-    cells = [IMPORTS, *FUNCTIONS, "x = 1\ndef predict(theta, X):\n    %time X @ theta"]
+    cells = [IMPORTS, *FUNCTIONS, "x = 1\ndef predict(theta, X):\n    print X"]
     report = graded("ex2", {"work.ipynb": notebook(*cells)})
-    assert failures(report) == {"predict": "magic"}
+    assert failures(report) == {"predict": "python2-print"}
     assert str(part(report, "predict").place) == "work.ipynb, cell 9, line 3"
 
 
@@ -108,7 +108,6 @@ def test_how_a_file_was_saved_changes_nothing(tmp_path, how):
     [
         ({"ex2.py": RIGHT.encode("utf-16")}, "not UTF-8"),
         ({"ex2.py": f"{RIGHT}# 逻辑".encode("gbk")}, "not UTF-8"),
-        ({"sigmoid.m": "function g = sigmoid(z)"}, "Octave"),
         ({"ex2.ipynb": notebook(RIGHT)[:-9]}, "not a whole Jupyter notebook"),
         ({"ex2.ipynb": json.dumps({"cells": 3})}, "not a whole Jupyter notebook"),
         ({}, "the folder is empty"),

@@ -1,13 +1,13 @@
 """Runs a Python submission in workers that are forked from a warm process."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from msgspec.structs import replace
 
 from grader.errors import SubmissionError
 from grader.languages.backend import Backend
-from grader.languages.python import errors, libraries, literals
+from grader.languages.python import errors, libraries, literals, packages
 from grader.languages.python.messages import Cold, Edits, ListEdits, Load, Request, Running
 from grader.model.calls import Calls, Outcome, Problem
 from grader.model.definitions import Loaded, Suspect, Wanted
@@ -36,11 +36,9 @@ class PythonBackend(Backend):
                 self._worker.send(self._request)
                 loaded = self._wait_until_loaded(self._worker)
                 if loaded:
+                    self._refuse_if_package_is_missing(loaded.broken.values())
                     return loaded
-            raise SubmissionError(
-                f"More than {MAX_FATAL_STATEMENTS} top-level statements that the graded functions "
-                "depend on hang or crash."
-            )
+            raise SubmissionError("too-many-fatal-statements", limit=MAX_FATAL_STATEMENTS)
         except BaseException:
             self.end_worker()
             raise
@@ -56,6 +54,7 @@ class PythonBackend(Backend):
             self._worker = None
             outcomes += [death.outcome] * (len(calls.arguments) - len(outcomes))
         self.spent += worker.watchdog.spent - before
+        self._refuse_if_package_is_missing(outcome.problem for outcome in outcomes)
         return outcomes
 
     def end_worker(self) -> None:
@@ -82,6 +81,9 @@ class PythonBackend(Backend):
             self._worker = None
             return []
 
+    def _refuse_if_package_is_missing(self, problems: Iterable[Problem | None]) -> None:
+        packages.refuse_if_missing(problems, self._request.exercise, self._request.support.packages)
+
     def _ask(self, request: Request) -> Worker:
         if not self._worker:
             self.load()
@@ -106,7 +108,7 @@ class PythonBackend(Backend):
             return reply
         except WorkerDied as death:
             if running is None or running.statement in self._request.skip:
-                raise SubmissionError("The submission is too complex to be read.") from None
+                raise SubmissionError("too-complex") from None
             problem = death.outcome.problem or Problem("crash")
             problem.place = running.place
             self._request.skip[running.statement] = problem

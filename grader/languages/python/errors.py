@@ -1,6 +1,7 @@
 """Names the cause of an exception or a syntax error, from Python's and NumPy's own messages."""
 
 import re
+import sys
 
 from grader.model.calls import Problem
 from grader.model.finding import Finding
@@ -56,6 +57,11 @@ BAD_ARGUMENT = (
 def name(problem: Problem) -> Finding:
     """Its facts are the `problem`, the `name` that the pattern picked out, and `bad_argument`."""
     facts = {"problem": problem, "name": "", "bad_argument": problem.type in BAD_ARGUMENT}
+    if problem.type == "NoDebugger":
+        return Finding("breakpoint", facts, problem.place)
+    if problem.type == "NewerSyntaxError":
+        running = f"{sys.version_info.major}.{sys.version_info.minor}"
+        return Finding("newer-python", facts | {"running": running}, problem.place)
     if problem.kind == "syntax":
         patterns, text = SYNTAX, problem.place.text if problem.place else ""
     else:

@@ -1,4 +1,6 @@
 """From files as learners have them to callable functions, running only what those depend on.
 
-source -> statements -> names -> module -> choose -> changes -> plan -> program
+Reading:   source, magics -> statements, names -> module -> project
+Deciding:  choose (which definition is graded) -> changes, plan (which statements it needs)
+Running:   runner, stand_ins -> program
 """

@@ -1,161 +1,231 @@
-"""Which definition of a function is graded. docs/students.md states the rule."""
+"""Which definition of a function is graded. docs/students.md states the rules."""
 
 import ast
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from enum import IntEnum
 
-from grader.languages.python.loading.module import Module, Project
+from grader.languages.python import placeholders
+from grader.languages.python.loading.module import Module
 from grader.languages.python.loading.names import ANY
+from grader.languages.python.loading.project import Project
 from grader.languages.python.loading.statements import Statement
-from grader.model.definitions import Wanted
+from grader.model.definitions import Choice, Rule, Wanted, spelling
 
 OLD_FOLDERS = {"old", "backup"}
-REASONS = (
-    "it is the one that is a function",
-    "the other is in a folder of old versions",
-    "it is the one that is started",
-    "it takes the right number of arguments",
-    "the file is named after the function",
-    "the file is named after the exercise",
-    "your other files import it",
-    "that file defines the most graded functions",
-)
+MAX_RIVALS = 5
+
+_DEF = re.compile(r"(?m)^def +(\w{1,99}) *\(([^)]{0,999})")
 
 
-@dataclass
+class Likelihood(IntEnum):
+    """How likely it is that a statement gives its name a function."""
+
+    RESULT = 0  # `predict = model.predict(X)`
+    POSSIBLE = 1  # `sigmoid = expit`, an import, or a class
+    FUNCTION = 2  # `def` or `lambda`
+
+
+class Progress(IntEnum):
+    """How much work a definition holds."""
+
+    EMPTY = 0  # a docstring, `pass` or `raise`
+    PLACEHOLDERS = 1  # it sets up arrays and computes nothing, as the stubs of other templates do
+    STARTED = 2
+
+
+@dataclass(eq=False)
 class Definition:
+    """A statement that may define a wanted function. The last three fields are for a chosen one."""
+
     module: Module
     name: str
     statement: Statement
-    choice: str = ""
-    rivals: list["Definition"] = field(default_factory=list)
+    choice: Choice | None = None
+    rivals: list[Wanted] = field(default_factory=list)
+    outranked: list[Wanted] = field(default_factory=list)
 
     def import_after(self) -> Statement | None:
         """An import that may bind the name again, after the student has defined it."""
-        module = self.module
-        positions = sorted({*module.binders[self.name], *module.binders.get(ANY, [])})
-        last = None
-        for statement in (module.statements[position] for position in reversed(positions)):
+        binders = self.module.binders
+        last_import = None
+        for position in sorted({*binders[self.name], *binders.get(ANY, [])}, reverse=True):
+            statement = self.module.statements[position]
             if not isinstance(statement.node, ast.ImportFrom):
-                return last if statement.is_plain_def and not _is_stub(statement.node) else None
-            last = last or statement
+                is_own_work = statement.is_plain_def and _progress(statement) > Progress.EMPTY
+                return last_import if is_own_work else None
+            last_import = last_import or statement
         return None
 
 
-def spelling(name: str) -> str:
-    """Names match whatever their case and underscores."""
-    return name.replace("_", "").lower()
-
-
 def choose(project: Project, exercise: str, wanted: list[Wanted]) -> dict[str, Definition]:
-    texts = {m: spelling("\n".join(cell.text for cell in m.cells)) for m in project.modules}
-    candidates = {
-        want.name: [
-            definition
-            for module, text in texts.items()
-            if want.file in (None, module.file) and spelling(want.name) in text
-            if (definition := _within(module, want, project))
-        ]
-        for want in wanted
-    }
-
-    def merits(found: Definition, want: Wanted) -> tuple[int, ...]:
-        stem = spelling(found.module.path.name)
-        importing = re.compile(rf"(?:from|import) +[\w.]*\b{re.escape(stem)}\b")
-        is_function, *rest = _merits(found.statement, want)
-        return (
-            is_function,
-            OLD_FOLDERS.isdisjoint(found.module.path.parent.parts),
-            *rest,
-            stem == spelling(want.name),
-            stem == spelling(exercise),
-            any(stem in text and importing.search(text) for text in texts.values()),
-            sum(d.module is found.module for ds in candidates.values() for d in ds),
-        )
-
+    """The definition to grade, for each wanted function that the submission has."""
+    chooser = _Chooser(project, exercise, wanted)
     chosen = {}
     for want in wanted:
-        if len(found := candidates[want.name]) == 1:
-            chosen[want.name] = found[0]
-        elif found:
-            chosen[want.name] = _between([(merits(d, want), d) for d in found])
+        definition = chooser.best(want)
+        if definition:
+            chosen[want.name] = definition
     return chosen
-
-
-def _within(module: Module, want: Wanted, project: Project) -> Definition | None:
-    """The last definition counts, in whatever spelling; a stub never displaces real work."""
-    found = []
-    for name in module.binders:
-        if name == want.name if want.file else spelling(name) == spelling(want.name):
-            every = module.definitions(name)
-            last = max(reversed(every), key=lambda s: _is_function(s.node) > 0)
-            if not _passes_on(last.node, module, project):
-                found.append(Definition(module, name, last))
-    return max(
-        found,
-        key=lambda d: (_merits(d.statement, want)[:2], module.statements.index(d.statement)),
-        default=None,
-    )
-
-
-def _between(ranked: list[tuple[tuple[int, ...], Definition]]) -> Definition:
-    ranked.sort(key=lambda pair: pair[0], reverse=True)
-    (top, best), (second, _) = ranked[:2]
-    if not second[0] and top[0]:
-        return best  # the others are mere variables of that name
-    best.rivals = [definition for merits, definition in ranked[1:] if merits == top]
-    reasons = (why for why, a, b in zip(REASONS, top, second, strict=True) if a != b)
-    others = ", ".join(definition.module.file for _, definition in ranked[1:4])
-    best.choice = (
-        f"{best.name} was graded from {best.module.file}, not from {others}: "
-        f"{next(reasons, 'no rule separates them, and it is first by name')}."
-    )
-    return best
-
-
-def _passes_on(node: ast.stmt, module: Module, project: Project) -> bool:
-    """True for `from sigmoid import sigmoid` or `import sigmoid`: another file defines it."""
-    return (
-        isinstance(node, ast.Import | ast.ImportFrom)
-        and node.names[0].asname is None
-        and any(project.imported(node, module))
-    )
-
-
-def _merits(statement: Statement, want: Wanted) -> tuple[int, bool, bool]:
-    node = statement.node
-    if not isinstance(node, ast.FunctionDef) or statement.error:
-        return _is_function(node), True, True
-    return _is_function(node), not _is_stub(node), takes(node, want.arity)
-
-
-def _is_function(node: ast.stmt) -> int:
-    """2 if it surely defines a function, 1 if it may, and 0 for what looks like a result."""
-    if isinstance(node, ast.Assign) and not isinstance(node.value, ast.Lambda):
-        return int(isinstance(node.value, ast.Name | ast.Attribute))
-    return 2 if isinstance(node, ast.FunctionDef | ast.Assign) else 1
-
-
-def _is_stub(node: ast.stmt) -> bool:
-    return isinstance(node, ast.FunctionDef) and all(
-        isinstance(line, ast.Pass | ast.Raise)
-        or (isinstance(line, ast.Expr) and isinstance(line.value, ast.Constant))
-        for line in node.body
-    )
-
-
-def takes(node: ast.FunctionDef, count: int) -> bool:
-    most = len(node.args.posonlyargs + node.args.args)
-    return most - len(node.args.defaults) <= count and (count <= most or bool(node.args.vararg))
 
 
 def other_functions(project: Project, chosen: dict[str, Definition]) -> Iterator[Wanted]:
     """Every function that is not graded: one of them may be a wanted one under another name."""
     graded = {spelling(name) for name in chosen}
     for module in project.modules:
-        for cell in module.cells:
-            for name, parameters in re.findall(r"(?m)^def +(\w{1,99}) *\(([^)]{0,999})", cell.text):
-                if spelling(name) not in graded:
-                    arity = len([part for part in parameters.split(",") if part.strip()])
-                    yield Wanted(name, arity, module.file)
+        for name, parameters in _DEF.findall(module.text):
+            if spelling(name) not in graded:
+                arity = len([part for part in parameters.split(",") if part.strip()])
+                yield Wanted(name, arity, module.file)
+
+
+class _Chooser:
+    def __init__(self, project: Project, exercise: str, wanted: list[Wanted]) -> None:
+        self._project = project
+        self._exercise = exercise
+        # Searching the text first spares parsing the files that have nothing to do with it.
+        self._texts = {module: spelling(module.text) for module in project.modules}
+        self._candidates = {want.name: self._find(want) for want in wanted}
+        self._functions_in: Counter[Module] = Counter()
+        for definitions in self._candidates.values():
+            self._functions_in.update(definition.module for definition in definitions)
+
+    def best(self, want: Wanted) -> Definition | None:
+        candidates = self._candidates[want.name]
+        if len(candidates) < 2:
+            return candidates[0] if candidates else None
+
+        suppliers = self._imported_from(want)
+        merits = {each: self._merits(each, want, suppliers) for each in candidates}
+        best, *others = sorted(candidates, key=lambda d: list(merits[d].values()), reverse=True)
+        # Empty stubs, and mere variables beside a function, are not worth a word in the report.
+        others = [other for other in others if merits[other]["started"]]
+        if merits[best]["is-function"]:
+            others = [other for other in others if merits[other]["is-function"]]
+        if not others:
+            return best
+
+        rule = _deciding_rule(merits[best], merits[others[0]])
+        best.choice = Choice(rule, [other.module.file for other in others[:3]])
+        for other in others[:MAX_RIVALS]:
+            exactly_that = Wanted(other.name, want.arity, other.module.file)
+            if merits[other] == merits[best]:
+                best.rivals.append(exactly_that)
+            else:
+                best.outranked.append(exactly_that)
+        return best
+
+    def _find(self, want: Wanted) -> list[Definition]:
+        """One definition from each file that has one."""
+        found: dict[Statement, Definition] = {}
+        for module, text in self._texts.items():
+            if want.file not in (None, module.file) or spelling(want.name) not in text:
+                continue
+            definition = self._last_in(module, want)
+            # A file that a notebook runs with `%run -i` is graded as part of that notebook.
+            if definition and (definition.statement not in found or module.inserted):
+                found[definition.statement] = definition
+        return list(found.values())
+
+    def _last_in(self, module: Module, want: Wanted) -> Definition | None:
+        """The last definition counts. Of two spellings, a stub never displaces real work."""
+        found = []
+        for name in module.binders:
+            matches = name == want.name if want.file else spelling(name) == spelling(want.name)
+            if not matches:
+                continue
+            every = module.definitions(name)
+            functions = [each for each in every if _likelihood(each) > Likelihood.RESULT]
+            last = (functions or every)[-1]
+            if not self._only_imports(last, module):
+                found.append(Definition(module, name, last))
+        if len(found) < 2:
+            return found[0] if found else None
+
+        def rank(definition: Definition) -> tuple[Likelihood, Progress, int]:
+            statement = definition.statement
+            return _likelihood(statement), _progress(statement), module.statements.index(statement)
+
+        return max(found, key=rank)
+
+    def _only_imports(self, statement: Statement, module: Module) -> bool:
+        """True for `from sigmoid import sigmoid` or `import sigmoid`: another file defines it."""
+        node = statement.node
+        if not isinstance(node, ast.Import | ast.ImportFrom) or node.names[0].asname:
+            return False
+        return bool(self._project.imported(node, module))
+
+    def _imported_from(self, want: Wanted) -> set[Module]:
+        """The files from which other files take this function, by its name or with the module."""
+        suppliers = set()
+        for importer, text in self._texts.items():
+            if spelling(want.name) not in text:
+                continue
+            for statement in importer.statements:
+                if not isinstance(statement.node, ast.Import | ast.ImportFrom):
+                    continue
+                for module, taken in self._project.imported(statement.node, importer):
+                    if taken in (None, ANY) or spelling(taken or "") == spelling(want.name):
+                        suppliers.add(module)
+        return suppliers.intersection(each.module for each in self._candidates[want.name])
+
+    def _merits(self, found: Definition, want: Wanted, suppliers: set[Module]) -> dict[Rule, int]:
+        """How a definition does under each rule, in the order in which the rules decide."""
+        module = found.module
+        stem = spelling(module.path.name)
+        is_abandoned = bool(suppliers) and module not in suppliers
+        return {
+            "is-function": _likelihood(found.statement),
+            "not-old": OLD_FOLDERS.isdisjoint(module.path.parent.parts),
+            "started": _progress(found.statement),
+            "arguments": _takes(found.statement, want.arity),
+            "named-after-function": stem == spelling(want.name) and not is_abandoned,
+            "named-after-exercise": stem == spelling(self._exercise),
+            "imported": module in suppliers,
+            "most-functions": self._functions_in[module],
+        }
+
+
+def _deciding_rule(best: dict[Rule, int], second: dict[Rule, int]) -> Rule:
+    for rule in best:
+        if best[rule] != second[rule]:
+            return rule
+    return "first-by-name"
+
+
+def _likelihood(statement: Statement) -> Likelihood:
+    node = statement.node
+    if isinstance(node, ast.FunctionDef):
+        return Likelihood.FUNCTION
+    if not isinstance(node, ast.Assign) or isinstance(node.value, ast.Name | ast.Attribute):
+        return Likelihood.POSSIBLE
+    return Likelihood.FUNCTION if isinstance(node.value, ast.Lambda) else Likelihood.RESULT
+
+
+def _progress(statement: Statement) -> Progress:
+    node = statement.node
+    if statement.error or not isinstance(node, ast.FunctionDef):
+        return Progress.STARTED
+    if all(_is_empty(line) for line in node.body):
+        return Progress.EMPTY
+    match node.body[-1]:
+        case ast.Return(ast.Call(ast.Name())):  # it leaves the work to another function
+            return Progress.STARTED
+    return Progress.PLACEHOLDERS if placeholders.is_idle(node) else Progress.STARTED
+
+
+def _is_empty(line: ast.stmt) -> bool:
+    is_docstring = isinstance(line, ast.Expr) and isinstance(line.value, ast.Constant)
+    return is_docstring or isinstance(line, ast.Pass | ast.Raise)
+
+
+def _takes(statement: Statement, count: int) -> bool:
+    """False only if it surely cannot be called with that many arguments."""
+    if statement.error or not isinstance(statement.node, ast.FunctionDef):
+        return True
+    parameters = statement.node.args
+    most = len(parameters.posonlyargs) + len(parameters.args)
+    fewest = most - len(parameters.defaults)
+    return fewest <= count and (count <= most or parameters.vararg is not None)

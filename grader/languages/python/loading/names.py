@@ -2,25 +2,65 @@
 
 import ast
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-ANY = "*"  # bound by a star import or `exec`; read by `eval`
-RANDOM = "<random>"  # the hidden state of the random generators
+from grader.languages.python.loading.graph import closure
+
+ANY = "*"  # stands for every name: a star import or `exec` binds it, and `eval` reads it
+RANDOM = "<random>"  # stands for the hidden state of the random generators
+RETURNED = "return"  # stands for what the function that is being scanned returns
 
 _DYNAMIC = {"exec", "eval", "globals", "vars", "locals"}
-_READ_ONLY_FUNCTIONS = {"print", "len", "range", "int", "float", "str", "repr", "abs", "round"}
-_READ_ONLY_METHODS = {
-    *("all", "any", "astype", "copy", "dot", "flatten", "format", "get", "index", "items", "keys"),
-    *("max", "mean", "min", "ravel", "reshape", "std", "sum", "tolist", "transpose", "values"),
+_RANDOM_WORDS = {"random", "seed", "default_rng"}
+_READ_ONLY_FUNCTIONS = {
+    "abs",
+    "display",
+    "float",
+    "int",
+    "len",
+    "print",
+    "range",
+    "repr",
+    "round",
+    "str",
 }
-_PURE_LIBRARIES = {"math", "np", "numpy"}  # unless a call is made for its effect, or has `out=`
-_SET_UP = {"array", "asarray", "figure", "len", "NotImplementedError", "zeros", "zeros_like"}
+_READ_ONLY_METHODS = {
+    "all",
+    "any",
+    "astype",
+    "copy",
+    "dot",
+    "flatten",
+    "format",
+    "get",
+    "index",
+    "items",
+    "keys",
+    "max",
+    "mean",
+    "min",
+    "ravel",
+    "reshape",
+    "std",
+    "sum",
+    "tolist",
+    "transpose",
+    "values",
+}
+# Their functions change no argument, unless a call is made only for its effect, or has `out=`.
+_PURE_LIBRARIES = {"math", "np", "numpy"}
+# These change how all later code runs.
 _SETTINGS = {"seterr", "setrecursionlimit"}
+
+_Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
+_Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 
 
 @dataclass
 class Uses:
+    """The names that some code binds, reads and changes."""
+
     binds: set[str] = field(default_factory=set)
     reads: set[str] = field(default_factory=set)
     stores: set[str] = field(default_factory=set)  # assigns into: `t[0] = 1`, `t.size = 1`
@@ -29,106 +69,115 @@ class Uses:
     later_reads: set[str] = field(default_factory=set)
     later_stores: set[str] = field(default_factory=set)
     later_touches: set[str] = field(default_factory=set)
-    # Names whose object a name may share. "f()" stands for what f returns.
+    # For each name, the names whose object it may share. "f()" stands for what f returns.
     shares: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
-    declared: set[str] = field(default_factory=set)  # `global`
+    declared: set[str] = field(default_factory=set)  # with `global`
     words: set[str] = field(default_factory=set)  # attributes, and strings that could name one
     imports: list[ast.Import | ast.ImportFrom] = field(default_factory=list)
     calls: bool = False
     loops: bool = False
-    computes: bool = False
 
     @property
     def sets_options(self) -> bool:
+        """Whether it changes a setting of Python or NumPy at once."""
         return not self.later_reads and not self.words.isdisjoint(_SETTINGS)
 
 
-def closure(start: Iterable[str], edges: Mapping[str, set[str]]) -> set[str]:
-    seen, pending = set(start), list(start)
-    while pending:
-        for name in edges.get(pending.pop(), set()) - seen:
-            seen.add(name)
-            pending.append(name)
-    return seen
-
-
 def scan(nodes: Iterable[ast.AST]) -> Uses:
-    uses, pending = Uses(), list(nodes)
+    """What these statements or expressions do with the names of the scope that they are in."""
+    uses = Uses()
+    pending = list(nodes)
     while pending:
         node = pending.pop()
         if isinstance(node, ast.Name):
-            _name(uses, node)
-        elif isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda):
-            pending += _function(uses, node)
-        elif isinstance(node, ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp):
-            own = scan(loop.target for loop in node.generators).binds
-            _merge(uses, scan(ast.iter_child_nodes(node)), own, lazy=ast.GeneratorExp is type(node))
-            pending.append(node.generators[0].iter)
-            uses.loops = True
+            _record_name(uses, node)
+        elif isinstance(node, ast.expr_context | ast.operator | ast.cmpop):
+            continue
+        elif isinstance(node, _Function):
+            pending += _record_function(uses, node)
+        elif isinstance(node, _Comprehension):
+            pending += _record_comprehension(uses, node)
         elif isinstance(node, ast.ClassDef):
-            body = scan(node.body)
-            body.shares[node.name] |= body.reads
-            body.shares[f"{node.name}()"].add(node.name)
-            body.binds = {node.name}
-            _merge(uses, body, set(), lazy=False)
-            pending += [*node.decorator_list, *node.bases, *node.keywords]
-            uses.calls = True
-        elif isinstance(node, ast.operator | ast.cmpop):
-            uses.computes = True
-        elif not isinstance(node, ast.expr_context):
-            _effect(uses, node)
+            pending += _record_class(uses, node)
+        else:
+            _record_effect(uses, node)
             pending += ast.iter_child_nodes(node)
-    if not (uses.reads | uses.words).isdisjoint(("random", "seed", "default_rng")):
+    if not _RANDOM_WORDS.isdisjoint(uses.reads | uses.words):
         uses.reads.add(RANDOM)
         uses.stores.add(RANDOM)
     return uses
 
 
-def _name(uses: Uses, node: ast.Name) -> None:
-    (uses.reads if isinstance(node.ctx, ast.Load) else uses.binds).add(node.id)
-    if isinstance(node.ctx, ast.Del):
+def _record_name(uses: Uses, node: ast.Name) -> None:
+    if not isinstance(node.ctx, ast.Store):
         uses.reads.add(node.id)
+    if not isinstance(node.ctx, ast.Load):  # so `del` does both
+        uses.binds.add(node.id)
     if node.id in _DYNAMIC:
         uses.reads.add(ANY)
         uses.stores.add(ANY)
 
 
-def _function(
-    uses: Uses, node: ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
-) -> list[ast.expr]:
-    """Record a function's body, and return the expressions that its definition evaluates."""
+# The next three record a scope of its own. Each returns the parts that run in the outer scope.
+
+
+def _record_function(uses: Uses, node: _Function) -> list[ast.expr]:
     args = node.args
     inner = scan([node.body] if isinstance(node, ast.Lambda) else node.body)
     parameters = [*args.posonlyargs, *args.args, *args.kwonlyargs, args.vararg, args.kwarg]
-    local = (inner.binds | {p.arg for p in parameters if p}) - inner.declared
+    local = inner.binds | {parameter.arg for parameter in parameters if parameter}
+    local -= inner.declared
+
     changed = inner.stores | inner.touches | inner.later_stores | inner.later_touches
     uses.later_reads |= (inner.reads | inner.later_reads) - local
     uses.later_stores |= (inner.stores | inner.later_stores) - local
     uses.later_stores |= inner.binds & inner.declared
-    uses.later_touches |= closure(changed, inner.shares) - local
+    uses.later_touches |= closure(changed, inner.shares.get) - local
     uses.words |= inner.words
     uses.imports += inner.imports
     uses.loops |= inner.loops
-    uses.computes |= inner.computes or inner.loops
-    evaluated = [*args.defaults, *filter(None, args.kw_defaults)]
-    uses.later_touches |= _sources(*evaluated)
-    uses.later_reads |= _sources(*evaluated)
+
+    # A default value lives on between calls, and each call may read or change it.
+    defaults = args.defaults + [default for default in args.kw_defaults if default]
+    uses.later_touches |= _owners(*defaults)
+    uses.later_reads |= _owners(*defaults)
     if isinstance(node, ast.Lambda):
-        return evaluated
+        return defaults
+
     uses.binds.add(node.name)
-    uses.shares[f"{node.name}()"] |= closure({"return"}, inner.shares) - local
-    uses.touches |= _sources(*node.decorator_list)
+    uses.shares[f"{node.name}()"] |= closure({RETURNED}, inner.shares.get) - local
+    uses.touches |= _owners(*node.decorator_list)
     uses.calls |= bool(node.decorator_list)
-    return evaluated + node.decorator_list
+    return defaults + node.decorator_list
 
 
-def _merge(uses: Uses, inner: Uses, own: set[str], lazy: bool) -> None:
-    """Record a comprehension or a class body, whose `own` names are not the module's."""
+def _record_comprehension(uses: Uses, node: _Comprehension) -> list[ast.expr]:
+    own = scan(loop.target for loop in node.generators).binds
+    inner = scan(ast.iter_child_nodes(node))
+    _merge(uses, inner, own)
+    if isinstance(node, ast.GeneratorExp):  # it runs only when something asks for its items
+        uses.later_reads |= inner.reads - own
+    uses.loops = True
+    return [node.generators[0].iter]
+
+
+def _record_class(uses: Uses, node: ast.ClassDef) -> list[ast.AST]:
+    body = scan(node.body)
+    body.shares[node.name] |= body.reads
+    body.shares[f"{node.name}()"].add(node.name)
+    body.binds = {node.name}
+    _merge(uses, body, set())
+    uses.calls = True
+    return [*node.decorator_list, *node.bases, *node.keywords]
+
+
+def _merge(uses: Uses, inner: Uses, own: set[str]) -> None:
+    """Add what an inner scope does, except with its `own` names."""
     uses.binds |= inner.binds - own
     uses.reads |= inner.reads - own
     uses.stores |= inner.stores - own
-    uses.touches |= closure(inner.touches | inner.stores, inner.shares) - own
-    uses.later_reads |= (inner.later_reads | (inner.reads if lazy else set())) - own
+    uses.touches |= closure(inner.touches | inner.stores, inner.shares.get) - own
+    uses.later_reads |= inner.later_reads - own
     uses.later_stores |= inner.later_stores
     uses.later_touches |= inner.later_touches
     uses.words |= inner.words
@@ -138,7 +187,8 @@ def _merge(uses: Uses, inner: Uses, own: set[str], lazy: bool) -> None:
         uses.shares[name] |= inner.shares[name]
 
 
-def _effect(uses: Uses, node: ast.AST) -> None:
+def _record_effect(uses: Uses, node: ast.AST) -> None:
+    """Record what this one node does. Its children are scanned separately."""
     match node:
         case ast.Constant(str(text)) if text.isidentifier():
             uses.words.add(text)
@@ -146,18 +196,11 @@ def _effect(uses: Uses, node: ast.AST) -> None:
             if isinstance(node, ast.Attribute):
                 uses.words.add(node.attr)
             if not isinstance(node.ctx, ast.Load):
-                uses.stores |= _sources(value)
-        case ast.Call(function, args, keywords):
-            uses.calls = True
-            uses.computes |= getattr(function, "attr", getattr(function, "id", "")) not in _SET_UP
-            uses.touches |= _sources(*(k.value for k in keywords if k.arg == "out"))
-            if _may_write(function):
-                involved = [function, *args, *(k.value for k in keywords)]
-                uses.touches |= _sources(*involved)
-                for holder in involved:
-                    _share(uses, holder, *involved)
-        case ast.Expr(ast.Call(ast.Attribute(), args, keywords)):  # called for its effect
-            uses.touches |= _sources(*args, *(k.value for k in keywords))
+                uses.stores |= _owners(value)
+        case ast.Call():
+            _record_call(uses, node)
+        case ast.Expr(ast.Call(ast.Attribute()) as call):  # called only for its effect
+            uses.touches |= _owners(*_arguments(call))
         case ast.Assign(targets, value):
             for assigned in targets:
                 _share(uses, assigned, value)
@@ -171,31 +214,49 @@ def _effect(uses: Uses, node: ast.AST) -> None:
         case ast.While():
             uses.loops = True
         case ast.AugAssign(target):
-            uses.reads |= _sources(target)
-            uses.touches |= _sources(target)
+            uses.reads |= _owners(target)
+            uses.touches |= _owners(target)
         case ast.Return(ast.expr() as value):
-            uses.shares["return"] |= _sources(value)
+            uses.shares[RETURNED] |= _owners(value)
         case ast.Global(declared):
             uses.declared.update(declared)
         case ast.Import(aliases) | ast.ImportFrom(_, aliases):
             uses.imports.append(node)
-            uses.binds.update(alias.asname or alias.name.partition(".")[0] for alias in aliases)
+            for imported in aliases:
+                uses.binds.add(imported.asname or imported.name.partition(".")[0])
         case ast.ExceptHandler(_, str(name)) | ast.MatchAs(_, str(name)) | ast.MatchStar(str(name)):
             uses.binds.add(name)
 
 
-def _may_write(function: ast.expr) -> bool:
-    if isinstance(function, ast.Attribute):
-        return function.attr not in _READ_ONLY_METHODS and not _sources(function) & _PURE_LIBRARIES
-    return getattr(function, "id", "") not in _READ_ONLY_FUNCTIONS
+def _record_call(uses: Uses, call: ast.Call) -> None:
+    uses.calls = True
+    if isinstance(call.func, ast.Attribute):
+        called = call.func.attr
+        read_only = called in _READ_ONLY_METHODS or bool(_owners(call.func) & _PURE_LIBRARIES)
+    else:
+        called = call.func.id if isinstance(call.func, ast.Name) else ""
+        read_only = called in _READ_ONLY_FUNCTIONS
+    for keyword in call.keywords:
+        if keyword.arg == "out":
+            uses.touches |= _owners(keyword.value)
+    if not read_only:
+        # It may change any object that it is given, or put one of them inside another.
+        involved = _owners(call.func, *_arguments(call))
+        uses.touches |= involved
+        for name in involved:
+            uses.shares[name] |= involved
 
 
-def _share(uses: Uses, target: ast.expr, *values: ast.expr) -> None:
-    for name in _sources(target):
-        uses.shares[name] |= _sources(*values)
+def _arguments(call: ast.Call) -> list[ast.expr]:
+    return call.args + [keyword.value for keyword in call.keywords]
 
 
-def _sources(*nodes: ast.AST | None) -> set[str]:
+def _share(uses: Uses, target: ast.expr, value: ast.expr) -> None:
+    for name in _owners(target):
+        uses.shares[name] |= _owners(value)
+
+
+def _owners(*nodes: ast.AST | None) -> set[str]:
     """The names whose objects these expressions may hold, or be a part of."""
     found: set[str] = set()
     for node in nodes:
@@ -203,17 +264,20 @@ def _sources(*nodes: ast.AST | None) -> set[str]:
             case ast.Name(name):
                 found.add(name)
             case ast.Attribute(value) | ast.Subscript(value) | ast.Starred(value):
-                found |= _sources(value)
-            case ast.Call(ast.Name(name), args, keywords) if name not in _READ_ONLY_FUNCTIONS:
-                found |= {f"{name}()"} | _sources(*args, *(k.value for k in keywords))
-            case ast.Call(ast.Attribute(value), args, keywords):
-                found |= _sources(value, *args, *(k.value for k in keywords))
+                found |= _owners(value)
+            case ast.Call(ast.Name(name)) if name not in _READ_ONLY_FUNCTIONS:
+                found.add(f"{name}()")
+                found |= _owners(*_arguments(node))
+            case ast.Call(ast.Attribute(value)):
+                found |= _owners(value, *_arguments(node))
             case ast.Tuple(items) | ast.List(items) | ast.Dict(_, items) | ast.BoolOp(_, items):
-                found |= _sources(*items)
+                found |= _owners(*items)
             case ast.IfExp(_, left, right):
-                found |= _sources(left, right)
+                found |= _owners(left, right)
             case ast.BinOp(left, ast.Add(), right) if ast.List in (type(left), type(right)):
-                found |= _sources(left, right)
+                found |= _owners(left, right)
             case ast.ListComp(item) | ast.DictComp(_, item):
-                found |= _sources(item, *(loop.iter for loop in node.generators))
+                found |= _owners(item)
+                for loop in node.generators:
+                    found |= _owners(loop.iter)
     return found

@@ -1,22 +1,25 @@
 """A cell as top-level statements. A syntax error costs only the statement that holds it."""
 
 import ast
+import copy
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
 from grader.languages.python.loading import names
+from grader.languages.python.loading.newer_syntax import NewerSyntaxError, version_needed
 from grader.languages.python.loading.source import Cell
 
-_DEFINES = re.compile(r"(?m)^(?:(?:def|class)\s+(\w+)|(\w+)\s*=(?!=))")
-_STARTS = re.compile(r"def \w|class \w|import \w|from \S+ import ")
+_DEFINES = re.compile(r"(?m)^(?:(?:def|class)\s+(?P<function>\w+)|(?P<variable>\w+)\s*=(?!=))")
+_SURE_START = re.compile(r"def \w|class \w|import \w|from \S+ import ")
 _CONTINUES = {"else", "elif", "except", "finally", ")", "]", "}"}
 
 
 @dataclass(eq=False)
 class Statement:
+    """One top-level statement, with where it stands."""
+
     cell: Cell
     line: int
     node: ast.stmt
@@ -33,7 +36,10 @@ class Statement:
 
     @cached_property
     def binds(self) -> set[str]:
-        return {self.node.name} if self.is_plain_def else self.uses.binds  # type: ignore[attr-defined]
+        if self.is_plain_def:
+            assert isinstance(self.node, ast.FunctionDef)
+            return {self.node.name}
+        return self.uses.binds
 
     @cached_property
     def is_plain_def(self) -> bool:
@@ -41,87 +47,129 @@ class Statement:
         return isinstance(self.node, ast.FunctionDef) and not self.node.decorator_list
 
 
-def parse(cell: Cell) -> Iterator[Statement]:
+def parse(cell: Cell) -> list[Statement]:
+    """Every statement of the cell. One that Python cannot read has an `error`."""
     try:
-        yield from _statements(cell, _parse(cell, 1, len(cell.lines) + 1))
+        return _statements(cell, _parse_lines(cell, 1, len(cell.lines) + 1))
     except SyntaxError:
-        yield from _recover(cell)
+        return _parse_piece_by_piece(cell)
 
 
-def _parse(cell: Cell, start: int, stop: int) -> list[ast.stmt]:
-    text = "\n".join(cell.lines[start - 1 : stop - 1])
+def _text(cell: Cell, start: int, stop: int) -> str:
+    """Lines count from 1, and `stop` is not included."""
+    return "\n".join(cell.lines[start - 1 : stop - 1])
+
+
+def _parse_lines(cell: Cell, start: int, stop: int) -> list[ast.stmt]:
+    """Line numbers in the result, or in the SyntaxError, count from the top of the cell."""
+    above = start - 1
     try:
-        tree = ast.parse(text, cell.filename)
-        return (ast.increment_lineno(tree, start - 1) if start > 1 else tree).body
+        tree = ast.parse(_text(cell, start, stop), cell.filename)
+        if above:
+            ast.increment_lineno(tree, above)
     except SyntaxError as error:
-        error.lineno = (error.lineno or 1) + start - 1
-        error.msg = re.sub(r"(?<=line )\d+", lambda n: str(int(n[0]) + start - 1), error.msg)
+        error.lineno = (error.lineno or 1) + above
+        error.msg = re.sub(r"(?<=line )\d+", lambda line: str(int(line[0]) + above), error.msg)
         raise
     except (RecursionError, MemoryError):
         raise SyntaxError("nested too deeply", (cell.filename, start, 0, "")) from None
+    return tree.body
 
 
-def _statements(cell: Cell, nodes: list[ast.stmt], guarded: bool = False) -> Iterator[Statement]:
+def _statements(cell: Cell, nodes: list[ast.stmt], guarded: bool = False) -> list[Statement]:
+    found = []
     for node in nodes:
         if isinstance(node, ast.If) and _is_main_guard(node.test):
-            yield from _statements(cell, node.body, guarded=True)
-            yield from _statements(cell, node.orelse)
+            found += _statements(cell, node.body, guarded=True)
+            found += _statements(cell, node.orelse)
         elif isinstance(node, ast.Import | ast.ImportFrom) and len(node.names) > 1:
             for alias in node.names:  # one absent package must not take the others with it
-                single = type(node)(**{**vars(node), "names": [alias]})
-                yield Statement(cell, node.lineno, ast.copy_location(single, alias), None, guarded)
+                single = ast.copy_location(copy.copy(node), alias)
+                single.names = [alias]
+                found.append(Statement(cell, node.lineno, single, guarded=guarded))
         else:
-            yield Statement(cell, node.lineno, node, None, guarded)
+            found.append(Statement(cell, node.lineno, node, guarded=guarded))
+    return found
 
 
 def _is_main_guard(test: ast.expr) -> bool:
-    return ast.unparse(test) in ("__name__ == '__main__'", "'__main__' == __name__")
+    """True for `__name__ == "__main__"`, either way round, with `in`, or followed by `and`."""
+    if isinstance(test, ast.BoolOp) and isinstance(test.op, ast.And):
+        return any(_is_main_guard(value) for value in test.values)
+    if not isinstance(test, ast.Compare) or not isinstance(test.ops[0], ast.Eq | ast.In):
+        return False
+    text = ast.unparse(test)
+    return "__name__" in text and "'__main__'" in text
 
 
-def _recover(cell: Cell) -> Iterator[Statement]:
+def _parse_piece_by_piece(cell: Cell) -> list[Statement]:
+    found = []
     end = len(cell.lines) + 1
     first = 1
     while first < end:
-        spans, first = pairwise([*_starts(cell, first), end]), end
-        for start, stop in spans:
+        starts = _statement_starts(cell, first)
+        first = end
+        for start, stop in pairwise([*starts, end]):
             try:
-                yield from _statements(cell, _parse(cell, start, stop))
+                found += _statements(cell, _parse_lines(cell, start, stop))
             except SyntaxError as error:
-                # An open string swallows what is below it: start afresh at the next sure start.
-                below = (n for n in range(start + 1, stop) if _STARTS.match(cell.lines[n - 1]))
-                if cell.lines[start - 1].startswith("@"):
-                    next(below, None)
-                first = next(below, end)
-                yield _broken(cell, start, min(first, stop), error)
-                if first < end:
+                # An open string or bracket swallows what is below it, so look for that.
+                swallowed = _next_sure_start(cell, start, stop)
+                found.append(_broken(cell, start, swallowed or stop, error))
+                if swallowed:
+                    first = swallowed
                     break
+    return found
 
 
-def _starts(cell: Cell, first: int) -> list[int]:
+def _statement_starts(cell: Cell, first: int) -> list[int]:
     """The lines, from `first` on, at which parso's recovering parser sees a top-level statement."""
     import parso
 
-    starts, decorated = [first], False
-    for node in parso.parse("\n".join(cell.lines[first - 1 :])).children:  # type: ignore[no-untyped-call]
+    tree = parso.parse(_text(cell, first, len(cell.lines) + 1))  # type: ignore[no-untyped-call]
+    starts = [first]
+    after_decorator = False
+    for node in tree.children:
         leaf = node.get_first_leaf()
         line, column = leaf.start_pos
         if column == 0 and leaf.value.strip() and leaf.value not in _CONTINUES:
-            if line > 1 and not decorated:
+            if line > 1 and not after_decorator:
                 starts.append(line + first - 1)
-            decorated = leaf.value == "@" and node.type != "decorated"
+            after_decorator = leaf.value == "@" and node.type != "decorated"
     return starts
 
 
+def _next_sure_start(cell: Cell, start: int, stop: int) -> int | None:
+    """The first line within a broken statement that looks like the start of another."""
+    in_decorators = cell.lines[start - 1].startswith("@")
+    for line in range(start + 1, stop):
+        if _SURE_START.match(cell.lines[line - 1]):
+            if not in_decorators:
+                return line
+            in_decorators = False  # this is the `def` that they belong to
+    return None
+
+
 def _broken(cell: Cell, start: int, stop: int, error: SyntaxError) -> Statement:
+    """A stand-in for lines that cannot be parsed. It binds the name that they seem to define."""
     try:
-        _parse(cell, start, stop)
+        _parse_lines(cell, start, stop)
     except SyntaxError as own:
         error = own
-    match = _DEFINES.search("\n".join(cell.lines[start - 1 : stop - 1]))
-    name = (match[1] or match[2]) if match else "_"
-    node = ast.parse("def _(*_): ..." if match and match[1] else "_ = _").body[0]
-    if isinstance(node, ast.FunctionDef):
-        node.name = name
-    elif isinstance(node, ast.Assign):
-        node.targets = [ast.Name(name, ast.Store())]
-    return Statement(cell, start, node, error)
+    text = _text(cell, start, stop)
+    line = error.lineno or start
+    version = version_needed(text, _text(cell, line, line + 1))
+    if version:
+        error = NewerSyntaxError(version, (cell.filename, line, 0, ""))
+
+    defined = _DEFINES.search(text)
+    if defined and defined["function"]:
+        function = ast.parse("def _(*_): ...").body[0]
+        assert isinstance(function, ast.FunctionDef)
+        function.name = defined["function"]
+        return Statement(cell, start, function, error)
+    assignment = ast.parse("_ = _").body[0]
+    assert isinstance(assignment, ast.Assign)
+    if defined:
+        assignment.targets = [ast.Name(defined["variable"], ast.Store())]
+    return Statement(cell, start, assignment, error)

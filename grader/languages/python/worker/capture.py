@@ -11,12 +11,21 @@ class NoKeyboard(BaseException):
     """Not an Exception, so that a retry loop around `input()` cannot swallow it."""
 
 
+class NoDebugger(NoKeyboard):
+    """The code called `breakpoint()`."""
+
+
+def _refuse_debugger(*arguments: object, **keywords: object) -> NoReturn:
+    raise NoDebugger
+
+
 class Console(io.TextIOBase):
     encoding = "utf-8"
 
     def __init__(self) -> None:
         self._text = ""
         sys.stdin = sys.stdout = sys.stderr = self
+        sys.breakpointhook = _refuse_debugger
 
     def write(self, text: str) -> int:
         if len(self._text) <= MAX_TEXT:
