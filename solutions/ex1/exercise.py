@@ -10,8 +10,13 @@ from grader import Case, Close, Exercise
 from . import ex1
 
 exercise = Exercise(
-    "Linear Regression", sizes={"m": lambda X: len(X), "n": lambda X: np.shape(X)[1]}
+    "Linear Regression",
+    sizes={"m": lambda X: len(X), "n": lambda X: np.shape(X)[1]},
+    conventions=True,
+    changed_argument_cost=0.1,
 )
+exercise.optional(ex1.gradientDescent, "J_history")
+exercise.optional(ex1.gradientDescentMulti, "J_history")
 
 Model = tuple[np.ndarray, np.ndarray, np.ndarray]  # X, y, theta
 

@@ -15,6 +15,8 @@ exercise = Exercise(
     sizes={"m": lambda X: len(X), "n": lambda theta: len(theta)},
     supplied=[ex2.mapFeature],
     supplied_as="utils",
+    conventions=True,
+    changed_argument_cost=0.1,
 )
 
 Model = tuple[np.ndarray, np.ndarray, np.ndarray]  # theta, X, y

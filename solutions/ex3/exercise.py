@@ -17,7 +17,12 @@ exercise = Exercise(
     supplied=[sigmoid],
     supplied_as="utils",
     time_limit=5,  # hand-written gradient descent needs thousands of steps for each class
+    conventions=True,
+    changed_argument_cost=0.1,
 )
+exercise.indices(ex3.oneVsAll, "y")
+exercise.indices(ex3.predictOneVsAll, "result")
+exercise.indices(ex3.predict, "result")
 
 # A guard against log(0) of up to 1e-6 is right, whether it is added or used to clip.
 GUARDS = (1e-6, float(np.finfo(np.float32).eps), 1e-7, 1e-8, 1e-9, 1e-10, 1e-11)

@@ -19,7 +19,12 @@ exercise = Exercise(
     sizes={"m": lambda X: len(X)},
     supplied=[ex4.sigmoid, ex4.computeNumericalGradient],
     supplied_as="utils",
+    conventions=True,
+    changed_argument_cost=0.1,
 )
+exercise.indices(ex4.nnCostFunction, "y")
+LAYERS = [("hidden_layer_size", "input_layer_size + 1"), ("num_labels", "hidden_layer_size + 1")]
+exercise.unrolled(ex4.nnCostFunction, "nn_params", "grad", shapes=LAYERS)
 
 Network = tuple[np.ndarray, int, int, int, np.ndarray, np.ndarray]  # all arguments but lambda_
 

@@ -17,7 +17,10 @@ exercise = Exercise(
     sizes={"m": lambda X: len(X), "n": lambda X: X.shape[1], "m_val": lambda Xval: len(Xval)},
     supplied=[ex5.trainLinearReg, ex5.featureNormalize],
     supplied_as="utils",
+    conventions=True,
+    changed_argument_cost=0.1,
 )
+exercise.optional(ex5.validationCurve, "lambda_vec")
 
 TRAINED = Close(rtol=1e-2, atol=1e-4)  # room for an optimizer that stops at its default tolerance
 Sets = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]  # X, y, Xval, yval

@@ -20,7 +20,11 @@ exercise = Exercise(
     supplied_as="utils",
     supplied_wins=True,  # the port's utils.py has another vocabulary, and a random solver
     time_limit=10,  # a search trains 64 models
+    conventions=True,
+    changed_argument_cost=0.1,
 )
+exercise.indices(ex6.processEmail, "result")
+exercise.indices(ex6.emailFeatures, "word_indices")
 
 VOCABULARY = ex6.getVocabList()
 KNOWN = "anyone buying cheap deals Discounts earned FREE meetings offers prices reviewing winners"

@@ -14,7 +14,11 @@ exercise = Exercise(
     sizes={"m": lambda X: len(X), "n": lambda X: X.shape[1], "K": lambda centroids: len(centroids)},
     supplied=[ex7.featureNormalize],
     supplied_as="utils",
+    conventions=True,
+    changed_argument_cost=0.1,
 )
+exercise.indices(ex7.findClosestCentroids, "result")
+exercise.indices(ex7.computeCentroids, "idx")
 
 # The input on which the original course graded. Its rank is 2, so nine of its eleven principal
 # components are arbitrary, and it is no case for pca.

@@ -15,7 +15,11 @@ exercise = Exercise(
     supplied=[ex8.multivariateGaussian, ex8.normalizeRatings],
     supplied_as="utils",
     time_limit=10,  # a thousand calls of scikit-learn's f1_score take seconds
+    conventions=True,
+    changed_argument_cost=0.1,
 )
+MATRICES = [("num_movies", "num_features"), ("num_users", "num_features")]
+exercise.unrolled(ex8.cofiCostFunc, "params", "grad", shapes=MATRICES)
 
 Problem = tuple[np.ndarray, np.ndarray, np.ndarray, int, int, int]  # all but lambda_
 

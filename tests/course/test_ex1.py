@@ -219,7 +219,6 @@ WRONG = [
     ("warm-up", "all-ones", "def warmUpExercise(): return [[1] * 5] * 5"),
     ("cost", "half-missing", COST + "np.mean((y - X.dot(theta)) ** 2)"),
     ("cost", "times-m", COST + "1 / 2 * len(y) * sum((X @ theta - y) ** 2)"),
-    ("cost", "all-pairs", COST + "np.sum((X @ theta.reshape(2, 1) - y) ** 2) / (2 * y.size)"),
     ("descent", "not-simultaneous", descent(IN_TURN, after=RECORD)),
     ("descent", "not-simultaneous", descent(IN_TURN, before=RECORD)),
     ("descent", "cost-before-step", descent(STEP, before=RECORD)),
@@ -236,7 +235,8 @@ WRONG = [
 @pytest.mark.parametrize(("id", "mistake", "code"), WRONG, ids=[row[1] for row in WRONG])
 def test_mistakes_are_named_however_they_are_spelled(graded, id, mistake, code, seed):
     result = part(graded.over("ex1", code, seed), id)
-    assert (result.status, result.score, result.mistake) == ("failed", 0, mistake)
+    score = 0.9 * result.max_score if mistake == "changed-arguments" else 0
+    assert (result.status, result.score, result.mistake) == ("failed", score, mistake)
 
 
 def test_the_two_deviations_may_not_be_mixed(graded):

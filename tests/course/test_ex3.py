@@ -218,7 +218,8 @@ WRONG = [
 @pytest.mark.parametrize(("id", "mistake", "code"), WRONG, ids=lambda value: value[:24])
 def test_mistakes_are_named_however_they_are_spelled(graded, id, mistake, code, seed):
     result = part(graded.over("ex3", code, seed), id)
-    assert (result.score, result.mistake) == (0, mistake)
+    score = 0.9 * result.max_score if mistake == "changed-arguments" else 0
+    assert (result.score, result.mistake) == (score, mistake)
 
 
 @pytest.mark.slow

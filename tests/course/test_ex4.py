@@ -172,7 +172,6 @@ def test_points_come_part_by_part(graded, code, score):
 
 COSTS, GRADIENTS = ("cost", "reg-cost"), ("gradient", "reg-gradient")
 WRONG = [
-    ("labels-from-one", COSTS + GRADIENTS, network(Y="y[:, None] == np.arange(1, K + 1)")),
     ("mean-over-labels", COSTS, network(loss="-np.log(np.where(Y, h, 1 - h)).mean()")),
     ("true-label-only", COSTS, network(loss="-np.log(h[range(m), y]).mean()")),
     ("large-guard", COSTS, guarded(1e-5)),
