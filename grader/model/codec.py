@@ -10,7 +10,7 @@ import msgspec
 import numpy as np
 from msgspec import Struct, msgpack, structs
 
-from grader.model.kinds import Code, Drawing, Opaque, Sparse, Table, Tensor
+from grader.model.kinds import Code, Drawing, Opaque, Raised, Sparse, Table, Tensor
 from grader.model.values import ARRAY_KINDS, MAX_BYTES
 
 T = TypeVar("T")
@@ -18,7 +18,7 @@ T = TypeVar("T")
 # These numbers are in stored keys, so they never change.
 _ARRAY, _CODE, _OPAQUE, _MATRIX, _SCALAR, _BIG_INTEGER, _COMPLEX, _RANGE, _DICT = range(9)
 _CONTAINERS: dict[int, type] = {9: tuple, 10: set, 11: frozenset}
-_KINDS: dict[int, type] = {12: Table, 13: Sparse, 14: Tensor, 15: Drawing}
+_KINDS: dict[int, type] = {12: Table, 13: Sparse, 14: Tensor, 15: Drawing, 16: Raised}
 _NUMBER_OF = {kind: number for number, kind in (_CONTAINERS | _KINDS).items()}
 
 _NATIVE = (type(None), bool, float, str, bytes)

@@ -4,38 +4,53 @@ Values arrive exactly as they were, so all leniency is here. A comparison also d
 difference, and no other code asks which kind it has.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from typing import Any, ClassVar, Self
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
+from grader.model import tables
 from grader.model.calls import Source
 from grader.model.finding import Finding
 from grader.model.kinds import Drawing, Opaque, Table
-from grader.model.numeric import SEQUENCES, numbers, shaped
-from grader.model.values import inside
+from grader.model.numeric import SEQUENCES, nearest_rows, numbers, shaped
+from grader.model.values import holds, inside
 
 EXACT_FLOATS = 2**53  # past this, floats cannot tell neighbouring whole numbers apart
+MAX_LISTED = 4  # labels in a finding
 
 
-class Comparison(Struct, frozen=True, tag=True):
-    """Numbers are compared by `agree`; containers item by item; anything else must be equal."""
+class Comparison(Struct, frozen=True, tag=True, kw_only=True):
+    """Numbers are compared by `agree`; containers item by item; anything else must be equal.
+
+    With `exact_shape`, axes of length 1 count too. With `any_order`, the items of a list, the rows
+    of an array and the rows and columns of a table may come in any order. With `ignore_index`, the
+    row labels of a table do not count.
+    """
 
     source: ClassVar[Source] = "returned"  # what it looks at
+
+    exact_shape: bool = False
+    any_order: bool = False
+    ignore_index: bool = False
 
     def matches(self, got: Any, answer: Any) -> bool:
         """Whether a student's value passes. `answer` is what `accepting` made."""
         if isinstance(answer, Table):
-            return self._matches_table(got, answer)
-        expected = None if _holds_table(answer) else numbers(answer)
+            return self._table_difference(got, answer) is None
+        if self.any_order and not isinstance(answer, dict):
+            return replace(self, any_order=False).matches(self.in_order(got, answer), answer)
+        expected = self._as_one_array(answer)
         if expected is not None:
-            actual = shaped(got, expected)
+            actual = self._shaped(got, expected)
             if actual is None:
                 return False
             with np.errstate(all="ignore"):
-                return not actual.size or self.agree(actual, expected)
+                agree = not actual.size or self.agree(actual, expected)
+            return agree and self._agree_in_full(got, answer, expected)
         got, answer = _without_numpy(got), _without_numpy(answer)
         if isinstance(answer, str):
             return isinstance(got, str) and got.strip() == answer.strip()
@@ -43,11 +58,38 @@ class Comparison(Struct, frozen=True, tag=True):
             same_keys = isinstance(got, dict) and got.keys() == answer.keys()
             return same_keys and all(self.matches(got[key], answer[key]) for key in answer)
         if isinstance(answer, SEQUENCES):
+            if isinstance(got, Table) and got.is_series:
+                got = tables.cells(got.columns[0])
             same_length = isinstance(got, SEQUENCES) and len(got) == len(answer)
             return same_length and all(map(self.matches, got, answer))
         if isinstance(answer, set | frozenset):
             return isinstance(got, set | frozenset) and got == answer
         return type(got) is type(answer) and not isinstance(got, Opaque) and bool(got == answer)
+
+    def in_order(self, got: Any, answer: Any) -> Any:
+        """A student's value in the answer's order, if the order is free."""
+        if not self.any_order:
+            return got
+        if isinstance(got, Table) and isinstance(answer, Table):
+            return tables.in_order_of(got, answer, by_labels=not self.ignore_index)
+        if isinstance(got, set | frozenset) and not isinstance(answer, set | frozenset):
+            got = list(got)
+        expected = self._as_one_array(answer)
+        if expected is not None and (np.abs(expected) < EXACT_FLOATS).all():
+            actual = self._shaped(got, expected)
+            if actual is None or not actual.ndim or not actual.size:
+                return got
+            rows = actual.reshape(len(actual), -1)
+            return actual[nearest_rows(rows, expected.reshape(rows.shape))]
+        got, answer = _without_numpy(got), _without_numpy(answer)
+        if not isinstance(got, SEQUENCES) or not isinstance(answer, SEQUENCES):
+            return got
+        strict = replace(self, any_order=False)
+        left, ordered = list(got), []
+        for item in answer[: len(got)]:
+            partner = next((n for n, own in enumerate(left) if strict.matches(own, item)), 0)
+            ordered.append(left.pop(partner))
+        return ordered + left
 
     def agree(self, got: np.ndarray, answer: np.ndarray) -> bool:
         """Whether two arrays of one shape match."""
@@ -59,14 +101,18 @@ class Comparison(Struct, frozen=True, tag=True):
 
     def difference(self, got: Any, expected: Any) -> Finding | None:
         """How a wrong value differs in its form from the reference's, if it does."""
+        if isinstance(expected, Table):
+            return self._table_difference(got, expected)
+        if isinstance(expected, dict):
+            return _key_difference(got, expected)
         right, yours = numbers(expected), numbers(got)
         if right is None:
             return None
         if yours is None:
-            kind = got.kind if isinstance(got, Opaque) else type(got).__name__
-            return Finding("not-numbers", {"kind": kind})
-        if shaped(yours, right) is None:
-            return Finding("wrong-shape", {"yours": yours.shape, "wanted": right.shape})
+            return Finding("not-numbers", {"kind": _kind(got)})
+        if self._shaped(yours, right) is None:
+            id = "wrong-shape" if shaped(yours, right) is None else "axis-of-one"
+            return Finding(id, {"yours": yours.shape, "wanted": right.shape})
         if not np.isfinite(yours).all():
             return Finding("not-finite")
         return None
@@ -83,30 +129,59 @@ class Comparison(Struct, frozen=True, tag=True):
         """The lowest and highest values that pass, if a report should show them."""
         return None
 
-    def _matches_table(self, got: Any, answer: Table) -> bool:
-        if not isinstance(got, Table) or got.is_series != answer.is_series:
-            return False
-        if len(got.index) != len(answer.index) or len(got.columns) != len(answer.columns):
-            return False
-        for yours, right in zip(got.index, answer.index, strict=True):
-            if not Exact().matches(yours.values, right.values):
-                return False
-        for yours, right in zip(got.columns, answer.columns, strict=True):
-            if not answer.is_series and not Exact().matches(yours.name, right.name):
-                return False
-            if not self.matches(yours.values, right.values):
-                return False
+    def _agree_in_full(self, got: Any, answer: Any, as_floats: np.ndarray) -> bool:
+        """Whether numbers that agree as floats still do with all their digits."""
         return True
+
+    def _shaped(self, got: Any, like: np.ndarray) -> np.ndarray | None:
+        if not self.exact_shape:
+            return shaped(got, like)
+        array = numbers(got)
+        return array if array is not None and array.shape == like.shape else None
+
+    def _as_one_array(self, answer: Any) -> np.ndarray | None:
+        """None for a list whose items each have labels, or a shape of their own, that count."""
+        if isinstance(answer, list | tuple):
+            has_arrays = any(isinstance(item, np.ndarray | Struct) for item in answer)
+            if holds(answer, Table) or (self.exact_shape and has_arrays):
+                return None
+        return numbers(answer)
+
+    def _table_difference(self, got: Any, answer: Table) -> Finding | None:
+        if not isinstance(got, Table) or got.is_series != answer.is_series:
+            return Finding("not-a-table", {"kind": _kind(got), "wanted": _kind(answer)})
+        got = self.in_order(got, answer)
+        labels = _label_difference(tables.column_labels(got), tables.column_labels(answer))
+        if labels:
+            return Finding("table-columns", labels)
+        counts = {"count": tables.row_count(got), "wanted_count": tables.row_count(answer)}
+        rows = tables.row_labels(answer)
+        labels = {} if self.ignore_index else _label_difference(tables.row_labels(got), rows)
+        if labels or counts["count"] != counts["wanted_count"]:
+            return Finding("table-rows", {"labels": labels} | counts)
+
+        by_cell = replace(self, any_order=False)
+        for yours, right in zip(got.columns, answer.columns, strict=True):
+            own, wanted = tables.comparable(yours), tables.comparable(right)
+            if by_cell.matches(own, wanted):
+                continue
+            wrong = [n for n in range(len(rows)) if not by_cell.matches(own[n], wanted[n])] or [0]
+            facts = {
+                "column": None if answer.is_series else right.name,
+                "row": tables.row_labels(got)[wrong[0]],
+                "cell": tables.cells(yours)[wrong[0]],
+                "wanted": tables.cells(right)[wrong[0]],
+                "count": len(wrong),
+            }
+            return Finding("table-cell", facts)
+        return None
 
 
 class Exact(Comparison, frozen=True):
     """For labels, indices and counts."""
 
-    def matches(self, got: Any, answer: Any) -> bool:
-        if not Comparison.matches(self, got, answer):
-            return False
-        expected = numbers(answer)
-        if expected is not None and (np.abs(expected) >= EXACT_FLOATS).any():
+    def _agree_in_full(self, got: Any, answer: Any, as_floats: np.ndarray) -> bool:
+        if (np.abs(as_floats) >= EXACT_FLOATS).any():
             return _entries(got) == _entries(answer)
         return True
 
@@ -149,7 +224,7 @@ class Between(Comparison, frozen=True):
 
     def matches(self, got: Any, answer: Any) -> bool:
         low, high = map(np.asarray, answer)
-        actual = shaped(got, low)
+        actual = self._shaped(got, low)
         return actual is not None and bool(((low <= actual) & (actual <= high)).all())
 
     def same(self, got: Any, other: Any) -> bool:
@@ -160,10 +235,10 @@ class Between(Comparison, frozen=True):
         return [np.broadcast_to(bound, np.shape(expected))[()] for bound in call(self.bounds)]
 
     def stored(self) -> Self:
-        return type(self)()
+        return replace(self, bounds=None)
 
     def allowed_range(self, answer: Any) -> tuple[Any, Any] | None:
-        return answer[0], answer[1]
+        return (answer[0], answer[1]) if isinstance(answer, list) else None
 
 
 class SameDistribution(Comparison, frozen=True):
@@ -245,9 +320,31 @@ def _tells_apart(groups: list[list[Point]], styles: dict[Point, set[Style]], tra
     return len(seen) == len(groups)
 
 
-def _holds_table(value: Any) -> bool:
-    """The labels of a table count, so a container of tables is not read as one array."""
-    return isinstance(value, list | tuple) and any(isinstance(v, Table) for v in inside(value))
+def _kind(value: Any) -> str:
+    """The name of a value's type, as its student knows it."""
+    if isinstance(value, Table):
+        return "Series" if value.is_series else "DataFrame"
+    return value.kind if isinstance(value, Opaque) else type(value).__name__
+
+
+def _key_difference(got: Any, expected: dict[Any, Any]) -> Finding | None:
+    if not isinstance(got, dict):
+        return Finding("not-a-dict", {"kind": _kind(got), "keys": list(expected)[:MAX_LISTED]})
+    missing = [key for key in expected if key not in got][:MAX_LISTED]
+    extra = [key for key in got if key not in expected][:MAX_LISTED]
+    return Finding("wrong-keys", {"missing": missing, "extra": extra}) if missing or extra else None
+
+
+def _label_difference(yours: list[Any], right: list[Any]) -> dict[str, Any]:
+    """Empty if the labels are the same. If only their order differs, `missing` and `extra` are."""
+    own, wanted = ([tables.identity(label) for label in labels] for labels in (yours, right))
+    if own == wanted:
+        return {}
+    return {
+        "missing": list(Counter(wanted) - Counter(own))[:MAX_LISTED],
+        "extra": list(Counter(own) - Counter(wanted))[:MAX_LISTED],
+        "first": right[:MAX_LISTED],
+    }
 
 
 def _without_numpy(value: Any) -> Any:

@@ -38,6 +38,19 @@ class Opaque(Struct, frozen=True):
         return f"<{self.kind} object>"
 
 
+class Raised(Struct, eq=False):
+    """Stands for each value of a call that raised an exception which some case expects."""
+
+    classes: list[str]  # the name of its class, and then those of its bases
+
+    def __post_init__(self) -> None:
+        _require(isinstance(self.classes, list) and bool(self.classes))
+        _require(all(isinstance(name, str) for name in self.classes))
+
+    def __repr__(self) -> str:
+        return f"<raises {self.classes[0]}>"
+
+
 class Column(Struct, eq=False):
     """One column of a `Table`, or one level of its row labels."""
 

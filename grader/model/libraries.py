@@ -51,7 +51,7 @@ def _table(frame: Any) -> Table:
         index.append(_column(name, frame.index.get_level_values(level)))
     if frame.ndim == 1:
         return Table(index, [_column(frame.name, frame)], [], is_series=True)
-    columns = [_column(name, column) for name, column in frame.items()]
+    columns = [_column(_label(name), column) for name, column in frame.items()]
     return Table(index, columns, list(frame.columns.names))
 
 
@@ -62,13 +62,22 @@ def _column(name: Any, source: Any) -> Column:
     if getattr(dtype, "tz", None):  # stored as UTC
         return Column(name, str(dtype), source.to_numpy(f"datetime64[{dtype.unit}]"))
     if isinstance(dtype, np.dtype):
-        return Column(name, "object", source.tolist())
+        gaps = (sys.modules["pandas"].NA, sys.modules["pandas"].NaT)
+        items = [None if any(item is gap for gap in gaps) else item for item in source.tolist()]
+        return Column(name, "object", items)
     values = []
     for item, missing in zip(source.tolist(), source.isna(), strict=True):
-        values.append(None if missing else item)
+        values.append(None if missing else _label(item))
     if str(dtype) == "category":
-        return Column(name, "category", values, dtype.categories.tolist(), bool(dtype.ordered))
+        categories = [_label(item) for item in dtype.categories]
+        return Column(name, "category", values, categories, bool(dtype.ordered))
     return Column(name, str(dtype), values)
+
+
+def _label(item: Any) -> Any:
+    """The bins of `pd.cut` and the months of `to_period` travel as their text."""
+    pandas = sys.modules["pandas"]
+    return str(item) if isinstance(item, pandas.Interval | pandas.Period) else item
 
 
 def _frame(table: Table) -> Any:

@@ -47,6 +47,23 @@ def shaped(value: Any, like: np.ndarray) -> np.ndarray | None:
     return array.reshape(like.shape)
 
 
+def nearest_rows(rows: np.ndarray, wanted: np.ndarray) -> list[int]:
+    """The order of `rows` that is closest to `wanted`. Both are matrices of one shape."""
+    if not rows.size:
+        return list(range(len(rows)))
+    if rows.shape[1] == 1 and not np.iscomplexobj(rows) and not np.iscomplexobj(wanted):
+        return [int(row) for row in rows[:, 0].argsort()[wanted[:, 0].argsort().argsort()]]
+    far = 1e300 / rows.shape[1]  # stands for a gap, so that a gap is near only to a gap
+    rows, wanted = (np.nan_to_num(each, True, far, far, -far) for each in (rows, wanted))
+    taken = np.zeros(len(rows), bool)
+    order = []
+    for row in wanted:
+        distances = np.where(taken, np.inf, np.abs(rows - row).sum(axis=1))
+        order.append(int(distances.argmin()))
+        taken[order[-1]] = True
+    return order
+
+
 def _stacked(items: Any) -> np.ndarray | None:
     if set(map(type, items)) <= {float, bool}:
         return np.array(items, float)

@@ -15,7 +15,7 @@ import numpy as np
 from msgspec import Struct, structs
 
 from grader.model import libraries
-from grader.model.kinds import Code, Column, Drawing, Marks, Opaque, Sparse, Table, Tensor
+from grader.model.kinds import Code, Column, Drawing, Marks, Opaque, Raised, Sparse, Table, Tensor
 
 MAX_BYTES = 16 * 2**20
 MAX_DEPTH = 16
@@ -23,7 +23,7 @@ ARRAY_KINDS = "biufcUSMm"  # NumPy's letters for numbers, text and times
 
 _ITEM_BYTES = 64  # what any value counts for, however small
 _CONTAINERS = (list, tuple, set, frozenset)
-_KINDS = (Code, Opaque, Column, Table, Sparse, Tensor, Marks, Drawing)
+_KINDS = (Code, Opaque, Raised, Column, Table, Sparse, Tensor, Marks, Drawing)
 _DEFAULT_SCALARS = (np.float64, np.int64, np.bool_, np.complex128, np.str_)
 
 
@@ -68,6 +68,11 @@ def inside(value: Any) -> Iterator[Any]:
         children = []
     for child in children:
         yield from inside(child)
+
+
+def holds(value: Any, kind: type) -> bool:
+    """Whether a plain value is of this kind, or has one inside it."""
+    return any(isinstance(each, kind) for each in inside(value))
 
 
 class _Converter:

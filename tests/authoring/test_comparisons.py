@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -56,6 +57,59 @@ def test_ranges_text_and_distributions():
     first, second = np.random.default_rng(0).normal(size=(2, 4000))
     assert SameDistribution().matches(first, second)
     assert not SameDistribution().matches(first + 0.5, second)
+
+
+def test_an_exact_shape_holds_inside_containers():
+    column, exact = np.ones((3, 1)), Close(exact_shape=True)
+    for wrap in (lambda b: b, lambda b: {"b": b}, lambda b: [b, column]):
+        assert Close().matches(wrap(column.ravel()), wrap(column))
+        assert not exact.matches(wrap(column.ravel()), wrap(column))
+        assert exact.matches(wrap(column.tolist()), wrap(column))
+
+
+@given(MATRICES, st.randoms())
+def test_any_order_moves_whole_rows_only(matrix, random):
+    rows = random.sample(range(len(matrix)), len(matrix))
+    free = Exact(any_order=True)
+    assert free.matches(matrix[rows], matrix) and free.matches(matrix[rows, 0], matrix[:, 0])
+    assert not free.matches(matrix[:, ::-1], matrix)
+    assert not free.matches(matrix[[0] * len(matrix)], matrix)
+
+
+def test_any_order_counts_repeats_and_pairs_complex_roots():
+    free = Close(any_order=True)
+    assert free.matches(["b", "a", "a"], ["a", "b", "a"])
+    assert not free.matches(["b", "b", "a"], ["a", "b", "a"])
+    assert free.matches([1 + 1e-12 - 1j, 1 + 1j], np.array([1 + 1e-12 + 1j, 1 - 1j]))
+
+
+TABLE = pd.DataFrame({"city": ["a", "b", None, "b"], "x": [1.5, np.nan, 3, 4], "n": [1, 2, 3, 2]})
+FREE, NO_INDEX = Close(any_order=True), Close(any_order=True, ignore_index=True)
+
+
+@pytest.mark.parametrize(
+    ("table", "comparison", "difference"),
+    [
+        (TABLE.convert_dtypes(), Close(), None),
+        (TABLE.astype(object), Close(), None),
+        (TABLE.astype({"city": "category", "n": float}), Close(), None),
+        (TABLE.iloc[::-1, ::-1], FREE, None),
+        (TABLE[::-1].reset_index(drop=True), NO_INDEX, None),
+        (TABLE[::-1].reset_index(drop=True), FREE, "table-cell"),
+        (TABLE.assign(x=TABLE.x.to_numpy()[::-1]), NO_INDEX, "table-cell"),
+        (TABLE[::-1], Close(), "table-rows"),
+        (TABLE[1:], NO_INDEX, "table-rows"),
+        (TABLE.iloc[:, ::-1], Close(), "table-columns"),
+        (TABLE.rename(columns={"x": "n", "n": "x"}), FREE, "table-cell"),
+        (TABLE.fillna({"x": 0}), Close(), "table-cell"),
+        (TABLE.astype({"n": str}), Close(), "table-cell"),
+        (TABLE.x, Close(), "not-a-table"),
+    ],
+)
+def test_tables(table, comparison, difference):
+    found = comparison.difference(crossed(table), crossed(TABLE))
+    assert (found and found.id) == difference
+    assert comparison.matches(crossed(table), crossed(TABLE)) == (difference is None)
 
 
 def test_an_exercise_with_randomness_text_and_an_optional_part(tmp_path):

@@ -1,5 +1,6 @@
 """Plain data as Python that gives it back exactly."""
 
+import cmath
 import math
 from collections.abc import Mapping
 from typing import Any
@@ -24,6 +25,10 @@ def literal(value: Any) -> str:
         return _array(value)
     if isinstance(value, float) and not math.isfinite(value):
         return repr(value).replace("inf", "np.inf").replace("nan", "np.nan")
+    if isinstance(value, complex) and not cmath.isfinite(value):
+        return f"complex({literal(value.real)}, {literal(value.imag)})"
+    if isinstance(value, np.generic):
+        return f"{_array(np.asarray(value))}[()]"
     if isinstance(value, list):
         return f"[{_joined(value)}]"
     if isinstance(value, tuple):
@@ -33,6 +38,8 @@ def literal(value: Any) -> str:
         return f"{{{', '.join(pairs)}}}"
     if isinstance(value, set) and value:
         return f"{{{_joined(sorted(value, key=repr))}}}"
+    if isinstance(value, frozenset):
+        return f"frozenset([{_joined(sorted(value, key=repr))}])"
     if isinstance(value, Table):
         return _table(value)
     if isinstance(value, Sparse):
@@ -41,7 +48,10 @@ def literal(value: Any) -> str:
         return f"scipy.sparse.{value.kind}({matrix})"
     if isinstance(value, Tensor):
         gradient = ", requires_grad=True" if value.requires_grad else ""
-        return f"torch.tensor({literal(value.array.tolist())}, dtype=torch.{value.dtype}{gradient})"
+        options = f"dtype=torch.{value.dtype}{gradient}"
+        if not value.array.size:
+            return f"torch.zeros({value.array.shape}, {options})"
+        return f"torch.tensor({literal(value.array.tolist())}, {options})"
     return repr(value)
 
 
@@ -53,7 +63,7 @@ def _array(array: np.ndarray) -> str:
     dtype = "" if array.dtype.name in _DEFAULT_DTYPES else f", dtype={array.dtype.str[1:]!r}"
     if not array.size:
         return f"np.zeros({array.shape}, dtype={array.dtype.str[1:]!r})"
-    entries = array.astype(str) if array.dtype.kind == "M" else array
+    entries = array.astype({"M": str, "m": int}.get(array.dtype.kind, array.dtype))
     maker = "np.matrix" if isinstance(array, np.matrix) else "np.array"
     return f"{maker}({literal(entries.tolist())}{dtype})"
 
@@ -61,6 +71,9 @@ def _array(array: np.ndarray) -> str:
 def _table(table: Table) -> str:
     if table.is_series:
         text = _labels("pd.Series", table.columns[0])
+    elif _has_plain_columns(table):
+        columns = {column.name: _listed(column) for column in table.columns}
+        text = f"pd.DataFrame({literal(columns)})"
     else:
         text = f"pd.concat([{', '.join(_labels('pd.Series', c) for c in table.columns)}], axis=1)"
     first = table.index[0]
@@ -72,10 +85,30 @@ def _table(table: Table) -> str:
     return f"{text}.set_axis({index})"
 
 
-def _labels(maker: str, column: Column) -> str:
+def _has_plain_columns(table: Table) -> bool:
+    """Whether a dict of lists gives the same columns, with the same dtypes."""
+    names = [column.name for column in table.columns]
+    if not all(isinstance(name, str) for name in names) or len(set(names)) < len(names):
+        return False
+    for column in table.columns:
+        is_text = column.dtype == "str" and any(column.values)
+        if not len(column.values) or not (is_text or column.dtype in _DEFAULT_DTYPES):
+            return False
+    return True
+
+
+def _listed(column: Column) -> list[Any]:
     values = column.values
     if isinstance(values, np.ndarray):
-        values = (values.astype(str) if values.dtype.kind == "M" else values).tolist()
+        if values.dtype.kind == "M":
+            zone = "Z" if "," in column.dtype else ""  # times with a zone are stored as UTC
+            return [None if np.isnat(time) else f"{time}{zone}" for time in values]
+        values = (values.astype(int) if values.dtype.kind == "m" else values).tolist()
+    return list(values)
+
+
+def _labels(maker: str, column: Column) -> str:
+    values = _listed(column)
     dtype = repr(column.dtype)
     if column.categories is not None:
         dtype = f"pd.CategoricalDtype({literal(column.categories)}, {column.ordered})"
