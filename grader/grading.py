@@ -10,9 +10,10 @@ from grader.diagnosis import notes
 from grader.diagnosis.context import Context
 from grader.diagnosis.diagnose import advise, diagnose
 from grader.errors import SubmissionError, unknown
-from grader.formats import assembly
+from grader.formats import assembly, limits
 from grader.formats.assembly import Explained, ungraded
 from grader.languages.backends import Backends
+from grader.languages.listing import listings
 from grader.model.key import Key, Part
 from grader.model.report import Report
 from grader.sandbox.process import retry_if_killed
@@ -32,20 +33,24 @@ def grade_files(
 
 
 def _grade(key: Key, parts: list[Part], read: Callable[[], Files], backends: Backends) -> Report:
+    files: Files = {}
     try:
+        files = read()
         with (
             np.errstate(all="ignore"),  # students' values make NumPy warn
             warnings.catch_warnings(action="ignore"),
-            Scorer(key, read(), backends) as scorer,
+            Scorer(key, files, backends) as scorer,
         ):
             attempts = [scorer.attempt(part) for part in parts]
             # The scores are final from here on.
             attention = notes.attention(attempts, scorer)
             explained = _explain(attempts, scorer)
             remarks = notes.notes(attempts, scorer)
-            return assembly.report(key, scorer.backend, explained, remarks, attention)
+            report = assembly.report(key, scorer.backend, explained, remarks, attention)
     except SubmissionError as error:
-        return ungraded(key, parts, str(error))
+        report = ungraded(key, parts, str(error))
+    report.listings = listings(files)
+    return limits.bounded(report)
 
 
 def _chosen_parts(key: Key, only: Sequence[str]) -> list[Part]:

@@ -30,7 +30,7 @@ def gradescope(report: Report) -> str:
         "test_output_format": "text",
         "test_name_format": "text",
         "tests": tests,
-        "extra_data": {"exercise": report.exercise, "seed": report.seed},
+        "extra_data": {"exercise": report.exercise, "seed": report.seed, "course": report.course},
     }
     return dumps(results, indent=2) + "\n"
 

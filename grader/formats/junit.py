@@ -15,8 +15,8 @@ def render(report: Report) -> str:
     suite = SubElement(root, "testsuite", name=report.exercise, tests=str(len(kinds)))
     suite.attrib |= {name: str(kinds.count(kind)) for name, kind in counts.items()}
     properties = SubElement(suite, "properties")
-    for name in ("score", "max_score", "seed"):
-        SubElement(properties, "property", name=name, value=str(getattr(report, name)))
+    for name in ("score", "max_score", "seed", "course"):
+        SubElement(properties, "property", name=name, value=harmless(str(getattr(report, name))))
     for part, kind in zip(report.parts, kinds, strict=True):
         name = harmless(f"{part.title} ({part.id})")
         case = SubElement(suite, "testcase", classname=report.exercise, name=name, time="0")

@@ -16,6 +16,12 @@ def score(record: Report | PartReport) -> str:
     return f"{record.score:g} / {record.max_score:g}"
 
 
+def origin(report: Report) -> str:
+    """What the score was taken on: the seed, and the course if that is known."""
+    seed = f"{label('seed')} {report.seed}"
+    return f"{seed}, {label('course')}: {report.course}" if report.course else seed
+
+
 def feedback(part: PartReport) -> str:
     """A part's result in a word or two."""
     return label("waiting" if part.is_waiting else part.status)

@@ -4,6 +4,7 @@ import math
 
 from msgspec.structs import replace
 
+from grader.formats.display import harmless
 from grader.formats.labels import label
 from grader.model.report import Example, Listing, PartReport, Report, Series
 
@@ -70,7 +71,7 @@ def _listings(report: Report) -> list[Listing]:
         lines -= text.count("\n") + 1
         if text != listing.text:
             text += f"\n{label('cut')}"
-        kept[listing.file, listing.cell] = replace(listing, text=text)
+        kept[listing.file, listing.cell] = replace(listing, text=harmless(text))
     places = [(listing.file, listing.cell) for listing in report.listings]
     return [kept[place] for place in places if place in kept]
 

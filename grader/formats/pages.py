@@ -53,6 +53,7 @@ _environment.filters |= {
     "number": "{:g}".format,
     "score": labels.score,
     "feedback": labels.feedback,
+    "origin": labels.origin,
     "place": labels.place,
     "script_hash": _script_hash,
 }

@@ -5,6 +5,9 @@ import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
+from grader.formats.labels import label
 from grader.model.report import Series
 
 WIDTH, HEIGHT = 400, 300
@@ -12,6 +15,7 @@ LEFT, RIGHT, TOP, BOTTOM = 62, 390, 10, 256  # the frame of the axes
 MARKER_SIZE = 9
 PADDING = 0.06  # of an axis, beyond the outermost points
 MAX_TICKS = 7
+MAX_LEGEND = 8
 # For each of matplotlib's path codes, SVG's command and how many vertices it takes.
 _COMMANDS = {1: ("M", 1), 2: ("L", 1), 3: ("Q", 2), 4: ("C", 3)}
 
@@ -57,11 +61,13 @@ class Shape(NamedTuple):
     points: list[tuple[float, float]]  # where the marker goes
     line: str  # a path
     line_colour: str
+    is_bars: bool
     bars: str  # a path
 
 
 class Plot(NamedTuple):
     shapes: list[Shape]
+    legend: list[Shape]
     x_ticks: list[tuple[float, str]]
     y_ticks: list[tuple[float, str]]
     axis_labels: list[str]
@@ -81,7 +87,8 @@ def plots(figures: dict[str, list[Series]]) -> dict[str, Plot]:
     drawn = {}
     for name, figure in figures.items():
         drawn[name] = Plot(
-            shapes=[_shape(series, x_axis, y_axis) for series in figure],
+            shapes=[_shape(series, x_axis, y_axis) for series in figure if series.points],
+            legend=[_shape(series, x_axis, y_axis) for series in _legend(figure)[:MAX_LEGEND]],
             x_ticks=x_axis.ticks(),
             y_ticks=y_axis.ticks(),
             axis_labels=figure[0].axis_labels if figure else [],
@@ -89,6 +96,22 @@ def plots(figures: dict[str, list[Series]]) -> dict[str, Plot]:
             left_out=sum(series.left_out for series in figure),
         )
     return drawn
+
+
+def _legend(figure: list[Series]) -> list[Series]:
+    """The student's own legend; or else one that counts the points in each style."""
+    labelled = [series for series in figure if series.label]
+    if labelled:
+        return labelled
+    by_style: dict[str, list[Series]] = {}
+    for series in figure:
+        by_style.setdefault(repr((series.marker, series.fill, series.edge)), []).append(series)
+    entries = []
+    for alike in by_style.values():
+        count = sum(len(series.points) + series.left_out for series in alike)
+        words = label("bars", count=count // 2) if alike[0].bars else label("points", count=count)
+        entries.append(replace(alike[0], label=words))
+    return entries
 
 
 def _shape(series: Series, x_axis: Axis, y_axis: Axis) -> Shape:
@@ -105,7 +128,8 @@ def _shape(series: Series, x_axis: Axis, y_axis: Axis) -> Shape:
         marker_id=f"marker-{hashlib.sha256(marker.encode()).hexdigest()[:8]}",
         points=points if marker else [],
         line=_line(points) if line_colour else "",
-        line_colour=_colour(line_colour),
+        line_colour=_colour(line_colour) if line_colour else "",
+        is_bars=series.bars,
         bars=_bars(points) if series.bars else "",
     )
 

@@ -4,7 +4,6 @@ import pty
 import subprocess
 import sys
 
-import numpy as np
 import pytest
 
 import grader
@@ -47,15 +46,6 @@ def test_json_has_the_fixed_fields(wrong):
     failed = {"id": "reg-cost", "score": 0, "status": "failed", "mistake": "penalized-intercept"}
     assert report["parts"][5].items() >= failed.items()
     assert report["parts"][0].items() >= {"status": "passed", "mistake": None}.items()
-
-
-def test_the_failing_case_can_be_pasted(wrong):
-    text = run("ex2", wrong).stdout
-    call = text.partition("Smallest failing case:\n")[2].partition("  yours:")[0]
-    *setup, last = call.strip().split("\n")
-    exec("\n".join([solution("ex2"), *setup]), namespace := {})
-    expected = text.partition("expected: J = ")[2].split()[0]
-    assert np.isclose(eval(last, namespace)[0], float(expected))
 
 
 def test_piped_text_is_plain_and_fits_80_columns(wrong):

@@ -3,7 +3,8 @@ import subprocess
 
 import pytest
 
-from support import GRADE, ROOT, notebook, solution
+from grader.student.watch import Watcher
+from support import GRADE, ROOT, notebook, solution, write
 
 RIGHT = solution("ex2")
 
@@ -54,3 +55,23 @@ def test_nothing_carries_over_from_one_run_to_the_next(tmp_path, next_report):
     assert "  0 / 100" in next_report()
     (tmp_path / "ex2.py").write_text(RIGHT)
     assert "100 / 100" in next_report()
+
+
+@pytest.mark.parametrize(
+    ("watched", "saved", "noticed"),
+    [
+        ("work.zip", "work.zip", True),
+        ("work.zip", "ex2.py", False),
+        ("ex2.py", "helpers.py", True),
+        ("ex2.py", ".#ex2.py", False),
+        (".", "sub/sigmoid.m", True),
+        ("ex2.m", "sigmoid.m", True),
+        (".", "report.html", False),
+    ],
+)
+def test_which_saves_are_noticed(tmp_path, watched, saved, noticed):
+    write(tmp_path, dict.fromkeys(["work.zip", "ex2.py", "ex2.m"], "old"))
+    watcher = Watcher(tmp_path / watched)
+    assert watcher.has_changed() and not watcher.has_changed()
+    write(tmp_path, {saved: "newer"})
+    assert watcher.has_changed() == noticed

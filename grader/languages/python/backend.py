@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from grader.errors import SubmissionError
 from grader.languages.backend import Backend
-from grader.languages.python import errors, libraries, literals, packages
+from grader.languages.python import errors, libraries, literals, packages, prompt
 from grader.languages.python.messages import Cold, Edits, ListEdits, Load, Request, Running
 from grader.model.calls import Calls, Outcome, Problem
 from grader.model.definitions import Loaded, Suspect, Wanted
@@ -27,6 +27,7 @@ class PythonBackend(Backend):
     def __init__(self, launcher: Launcher, request: Load, time_limit: float) -> None:
         self._launcher, self._request, self._time_limit = launcher, request, time_limit
         self._worker: Worker | None = None
+        self._files: dict[str, str] = {}  # where each function that was found is defined
 
     def load(self) -> Loaded:
         try:
@@ -36,6 +37,7 @@ class PythonBackend(Backend):
                 self._worker.send(self._request)
                 loaded = self._wait_until_loaded(self._worker)
                 if loaded:
+                    self._files = {f.name: f.place.file for f in loaded.found.values()}
                     self._refuse_if_package_is_missing(loaded.broken.values())
                     return loaded
             raise SubmissionError("too-many-fatal-statements", limit=MAX_FATAL_STATEMENTS)
@@ -72,7 +74,8 @@ class PythonBackend(Backend):
     def write_call(
         self, name: str, arguments: Mapping[str, Any], keywords: Mapping[str, Any]
     ) -> str:
-        return literals.call(name, arguments, keywords)
+        code = literals.call(name, arguments, keywords)
+        return prompt.imports(code, name, self._files.get(name, "")) + code
 
     def suspects(self, function: str) -> list[Suspect]:
         try:
