@@ -59,6 +59,7 @@ class ExerciseGrader:
             libraries_of(course, name),
             spares=SPARE_WORKERS,
             must_confine=course.is_someone_elses(name, self.path) and not no_sandbox,
+            expected=self.path,
         )
 
     def __enter__(self) -> "ExerciseGrader":
@@ -73,6 +74,7 @@ class ExerciseGrader:
 
         key = key_for(self.course, self.name, seed)
         report = grade_files(key, lambda: submission.read(self.path), self.backends, parts)
+        self.backends.get_ready()
         folder = (self.path if self.path.is_dir() else self.path.parent).absolute()
         near = folder.relative_to(Path.cwd()) if folder.is_relative_to(Path.cwd()) else folder
         report.folder = printable(near.as_posix())

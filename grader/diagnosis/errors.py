@@ -14,6 +14,10 @@ SYMPTOMS = (
     "index-range",
     "array-in-entry",
     "one-entry-short",
+    "assigned-shape",
+    "joined-shapes",
+    "index-zero",
+    "reshape-size",
 )
 
 

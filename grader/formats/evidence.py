@@ -8,6 +8,7 @@ import numpy as np
 from grader.formats import display
 from grader.formats.catalogue import say
 from grader.languages.backend import Backend
+from grader.languages.notation import notation
 from grader.model.key import Observed
 from grader.model.kinds import Drawing
 from grader.model.numeric import numbers, shaped
@@ -25,13 +26,15 @@ def example(attempt: Attempt, backend: Backend) -> Example:
     expected = _as_written(attempt, {n: attempt.part.expected[case][n] for n in attempt.names})
     yours = _as_written(attempt, observed or {})
     for digits in (6, 10):  # more digits, if fewer show no difference
-        right = _labelled(attempt, expected, digits)
+        right = _labelled(attempt, expected, digits, language)
         if outcome.problem:
             got = say("example-no-result", language, problem=outcome.problem)
         elif not yours or any(value is None for value in yours.values()):
-            got = display.brief(outcome.value, digits)
+            got = notation(language).brief(outcome.value, digits) or display.brief(
+                outcome.value, digits
+            )
         else:
-            got = _labelled(attempt, yours, digits)
+            got = _labelled(attempt, yours, digits, language)
         if got != right or attempt.right[case]:
             break
     else:
@@ -60,9 +63,13 @@ def _label(attempt: Attempt, name: str) -> str:
     return f"{name} = " if len(attempt.function.observations) > 1 else ""
 
 
-def _labelled(attempt: Attempt, observed: Observed, digits: int) -> str:
+def _labelled(attempt: Attempt, observed: Observed, digits: int, language: str) -> str:
     lines = []
     for name, value in observed.items():
+        in_own_language = notation(language).brief(value, digits)
+        if in_own_language:
+            lines.append(_label(attempt, name) + in_own_language)
+            continue
         text = _drawing(value) if isinstance(value, Drawing) else display.brief(value, digits)
         if "..." in text and isinstance(value, np.ndarray):
             text = say("example-cut-array", text=text, shape=value.shape)

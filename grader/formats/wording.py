@@ -1,9 +1,12 @@
 """Findings in words, from the exercise's hints and the general catalogue."""
 
+import functools
+import tomllib
 from typing import Any
 
 from grader.errors import ExerciseError
 from grader.formats import catalogue, display
+from grader.languages.notation import notation
 from grader.model.finding import Finding
 from grader.model.key import Key
 from grader.scoring.attempt import Attempt
@@ -14,6 +17,7 @@ class Wording:
 
     def __init__(self, key: Key, language: str = "python") -> None:
         self._key, self._language = key, language
+        self._notation = notation(language)
 
     def hint(self, findings: list[Finding], attempt: Attempt) -> str:
         """One paragraph for a part. An author's hint that cannot be shown gives way to its id."""
@@ -37,7 +41,7 @@ class Wording:
             except Exception as error:
                 where = f"{self._key.exercise}/hints.toml, hint {finding.id!r}"
                 raise ExerciseError(f"{where}: {error}") from error
-        return " ".join(sentences)
+        return self._notation.respell_names(" ".join(sentences))
 
     def note(self, finding: Finding) -> str:
         """A remark about the whole submission."""
@@ -45,14 +49,32 @@ class Wording:
         return catalogue.say(finding.id, self._language, **facts)
 
     def _template(self, finding: Finding, part: str) -> str:
-        hints, general = self._key.hints, catalogue.entries(self._language)
-        own = hints.get(f"{part}/{finding.id}") or hints.get(finding.id)
-        if finding.source == "author":
-            return own or general["known-mistake"]
+        """A text that was written for this language is used as it is. Any other is respelled."""
+        general = catalogue.entries(self._language)
+        id = f"{part}/{finding.id}" if f"{part}/{finding.id}" in self._key.hints else finding.id
         # An author may reword a general hint. One that words their own mistake does not do that.
-        if own and finding.id not in self._key.authored_ids():
-            return own
+        if finding.source == "author" or finding.id not in self._key.authored_ids():
+            if id in self._authors_versions:
+                return self._authors_versions[id]
+            if id in self._key.hints:
+                return self._notation.respell(self._key.hints[id])
+        if finding.source == "author":
+            return general["known-mistake"]
+        if general[finding.id] == catalogue.entries().get(finding.id):
+            return self._notation.respell(general[finding.id])
         return general[finding.id]
+
+    @functools.cached_property
+    def _authors_versions(self) -> dict[str, str]:
+        """The author's hints that differ in this language. A part's own are in its table."""
+        versions = {}
+        text = self._key.support.files.get(f"{self._language}/hints.toml", "")
+        for name, entry in tomllib.loads(text).items():
+            if isinstance(entry, str):
+                versions[name] = entry
+            else:
+                versions.update({f"{name}/{id}": hint for id, hint in entry.items()})
+        return versions
 
     def _facts(self, attempt: Attempt) -> dict[str, Any]:
         """What every template may use."""
@@ -66,6 +88,9 @@ class Wording:
             "returns": function.returns,
             "term": name,
             "is_term": False,
-            "got": display.brief(observed[name] if observed else None),
-            "expected": display.brief(attempt.part.expected[case][name]),
+            "got": self._brief(observed[name] if observed else None),
+            "expected": self._brief(attempt.part.expected[case][name]),
         }
+
+    def _brief(self, value: Any) -> str:
+        return self._notation.brief(value, 6) or display.brief(value)

@@ -4,6 +4,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
+from grader.errors import SubmissionError
+from grader.languages.octave import choice
+from grader.languages.octave.launcher import OctaveLauncher
 from grader.sandbox.launcher import Launcher
 from grader.submission import Files
 
@@ -22,10 +25,17 @@ class Backends:
         *,
         spares: int = 0,
         must_confine: bool = False,
+        expected: Path | None = None,
     ) -> None:
-        """The arguments are those of `Launcher`."""
-        module = "grader.languages.python.worker"
-        self.python = Launcher(module, secrets, libraries, spares=spares, must_confine=must_confine)
+        """Python starts at once, unless `expected` is Octave work. The rest is for `Launcher`."""
+        self._secrets, self._libraries = list(secrets), list(libraries)
+        self._spares, self._must_confine = spares, must_confine
+        self._python: Launcher | None = None
+        self._octave: OctaveLauncher | None = None
+        if expected and choice.looks_like_octave(expected):
+            self._octave_launcher().start_ahead()
+        else:
+            self._python_launcher()
 
     def __enter__(self) -> Self:
         return self
@@ -34,20 +44,57 @@ class Backends:
         self.close()
 
     def close(self) -> None:
-        self.python.close()
+        for launcher in (self._python, self._octave):
+            if launcher:
+                launcher.close()
+
+    def get_ready(self) -> None:
+        """Call it between two submissions if there is time to spare, as in watch mode."""
+        if self._octave:
+            self._octave.start_ahead()
 
     def open(self, key: "Key", files: Files) -> "Backend":
         """A backend that looks for the key's functions in these files."""
+        if choice.is_octave(files, key.wanted()):
+            return self._open_octave(key, files)
+
         from grader.languages.python.backend import PythonBackend
         from grader.languages.python.messages import Load
 
         request = Load(key.exercise, files, key.support, key.wanted(), skip={})
-        return PythonBackend(self.python, request, key.time_limit)
+        return PythonBackend(self._python_launcher(), request, key.time_limit)
+
+    def _open_octave(self, key: "Key", files: Files) -> "Backend":
+        from grader.languages.octave import program, suitability
+        from grader.languages.octave.backend import OctaveBackend
+
+        obstacle = suitability.obstacle(key)
+        if obstacle:
+            raise SubmissionError("not-in-octave", exercise=key.exercise, obstacle=obstacle)
+        launcher = self._octave_launcher()
+        launcher.start_ahead()  # while the files are read
+        return OctaveBackend(launcher, program.m_files(files), key.support, key.wanted())
+
+    def _python_launcher(self) -> Launcher:
+        if not self._python:
+            self._python = Launcher(
+                "grader.languages.python.worker",
+                self._secrets,
+                self._libraries,
+                spares=self._spares,
+                must_confine=self._must_confine,
+            )
+        return self._python
+
+    def _octave_launcher(self) -> OctaveLauncher:
+        if not self._octave:
+            self._octave = OctaveLauncher(self._secrets, self._must_confine)
+        return self._octave
 
     def why_unconfined(self) -> str:
         """Why this system cannot confine student code. Empty if it can."""
         from grader.sandbox.worker import Worker
 
-        worker = Worker(self.python)
+        worker = Worker(self._python or self._octave or self._python_launcher())
         worker.close()
         return worker.unconfined

@@ -41,6 +41,7 @@ class Support(Struct):
     text: str = ""
     wins: bool = False  # over the functions in the submission's own module of that name
     names: list[str] = []  # of the functions
+    files: dict[str, str] = {}  # what is supplied in other languages, such as "octave/sigmoid.m"
     packages: list[str] = []  # that the exercise's own file imports
 
 

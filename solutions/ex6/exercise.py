@@ -59,7 +59,7 @@ def search_cases(rng: Generator) -> Iterator[Case]:
 
 
 def email_cases(rng: Generator) -> Iterator[Case]:
-    """No address holds a digit, so the port's own cleaning gives the same words as emailWords."""
+    """No digit is in an address or next to a $, so the original's cleaning is right too."""
 
     def words(known: int, unknown: int) -> list[str]:
         drawn = [*rng.choice(KNOWN.split(), known), *rng.choice(UNKNOWN.split(), unknown)]
@@ -72,7 +72,7 @@ def email_cases(rng: Generator) -> Iterator[Case]:
     yield Case(f"This zone is about {word}.")  # the last word of the vocabulary, and the first
     yield Case(UNKNOWN)
     yield Case(
-        f"<p>Don't wait: {' '.join(words(3, 1))}!</p>\n\nSave ${rng.integers(2, 999)} at "
+        f"<p>Don't wait: {' '.join(words(3, 1))}!</p>\n\nSave $ {rng.integers(2, 999)} at "
         "https://example.com/sale or e-mail sales@example.com today.\n"
     )
 

@@ -69,4 +69,10 @@ def _function(exercise: Exercise, declared: DeclaredPart) -> Function:
 def _support(exercise: Exercise) -> Support:
     text = stub.supplied(exercise) if exercise.supplied or exercise.supplied_as else ""
     names = [function.__name__ for function in exercise.supplied]
-    return Support(exercise.supplied_as, text, exercise.supplied_wins, names)
+    files = {}
+    for file in sorted(exercise.folder.glob("octave/*")):
+        # Students get the key, so a solution that lies in this folder must stay out of it.
+        is_supplied = file.suffix == ".m" and file.stem.lower() in map(str.lower, names)
+        if is_supplied or file.name in ("hints.toml", "texts.toml"):
+            files[f"octave/{file.name}"] = file.read_text("utf-8-sig")
+    return Support(exercise.supplied_as, text, exercise.supplied_wins, names, files)

@@ -1,0 +1,1 @@
+"""Grades `.m` files with a real GNU Octave."""

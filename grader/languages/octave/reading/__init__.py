@@ -1,0 +1,1 @@
+"""Reads `.m` files without running them. Octave itself decides whether their syntax is valid."""

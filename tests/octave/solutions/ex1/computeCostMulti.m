@@ -1,0 +1,3 @@
+function J = computeCostMulti(X, y, theta)
+  J = computeCost(X, y, theta);
+end

@@ -1,0 +1,3 @@
+function g = sigmoidGradient(z)
+  g = sigmoid(z) .* sigmoid(-z);
+end

@@ -1,0 +1,3 @@
+function [U, S] = pca(X)
+  [U, S] = svd(X' * X / rows(X));
+end
