@@ -265,7 +265,8 @@ class Figure(Comparison, frozen=True):
         if not isinstance(got, Drawing):
             return False
         with_lines = any(not len(marks.marker) for marks in answer.series)
-        actual, expected = _styles(got, with_lines), _styles(answer, with_lines)
+        expected = _styles(answer, with_lines)
+        actual = _styles(got, with_lines, most=len(expected))
         if actual.keys() != expected.keys():
             return False
         groups = defaultdict(list)
@@ -277,11 +278,13 @@ class Figure(Comparison, frozen=True):
         return any(_tells_apart(list(groups.values()), actual, t) for t in (by_marker, by_colour))
 
     def same(self, got: Any, other: Any) -> bool:
-        return self.matches(got, other) and bool(got.series) == bool(other.series)
+        return self.matches(got, other) and _contents(got) == _contents(other)
 
     def difference(self, got: Any, expected: Any) -> Finding | None:
-        if not isinstance(got, Drawing) or not got.series:
+        if not isinstance(got, Drawing) or got.is_empty:
             return Finding("empty-figure")
+        if not got.series:
+            return Finding("no-points", {"bars": bool(got.bars)})
         if expected.has_markers and not got.has_markers:
             return Finding("only-lines")
         return None
@@ -293,8 +296,13 @@ Point = tuple[float, float, bool]  # x, y, and whether it has a marker
 Style = tuple[Any, ...]  # marker, fill colour and edge colour
 
 
-def _styles(drawing: Drawing, with_lines: bool) -> dict[Point, set[Style]]:
-    """For each point, the styles in which it is drawn."""
+def _contents(drawing: Drawing) -> tuple[bool, bool]:
+    """Whether it has points, and whether it has anything at all."""
+    return bool(drawing.series), not drawing.is_empty
+
+
+def _styles(drawing: Drawing, with_lines: bool, most: float = np.inf) -> dict[Point, set[Style]]:
+    """For each point, the styles in which it is drawn. It stops at one point more than `most`."""
     styles = defaultdict(set)
     for marks in drawing.series:
         has_marker = bool(len(marks.marker))
@@ -302,8 +310,10 @@ def _styles(drawing: Drawing, with_lines: bool) -> dict[Point, set[Style]]:
         if is_visible and (has_marker or with_lines):
             marker = (marks.marker + 0.0).tobytes()  # adding 0.0 turns -0.0 into 0.0
             style = (marker, tuple(marks.fill.round(2)), tuple(marks.edge.round(2)))
-            for x, y in marks.points.tolist():
+            for x, y in marks.points:
                 styles[float(f"{x:.6g}"), float(f"{y:.6g}"), has_marker].add(style)
+                if len(styles) > most:
+                    return styles
     return styles
 
 

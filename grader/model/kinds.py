@@ -113,18 +113,28 @@ class Marks(Struct, eq=False):
     marker: Any  # a row of x, y and path code for each vertex; no rows for a line
     fill: Any  # RGBA
     edge: Any  # RGBA
+    joined: Any = None  # the RGBA of a line through the markers, if there is one
+    label: str = ""  # of an entry in a legend
 
     def __post_init__(self) -> None:
         for rows, width in ((self.points, 2), (self.marker, 3)):
             _require(_is_array(rows, 2) and rows.dtype == float and rows.shape[1] == width)
-        for colour in (self.fill, self.edge):
+        for colour in (self.fill, self.edge, self.edge if self.joined is None else self.joined):
             _require(_is_array(colour, 1) and colour.dtype == float and len(colour) == 4)
 
 
 class Drawing(Struct, eq=False):
-    """What a function drew on its figures."""
+    """What a function drew on its figures. Only `series` is judged; a page shows the rest too."""
 
     series: list[Marks] = []
+    bars: list[Marks] = []  # each two points are the opposite corners of a bar
+    legend: list[Marks] = []  # with no points; an entry for bars has a square marker
+    axis_labels: list[str] = []  # of x and y
+    has_more: bool = False  # it holds something else, such as an image or a filled shape
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.series or self.bars or self.has_more)
 
     @property
     def has_markers(self) -> bool:

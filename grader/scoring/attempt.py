@@ -157,7 +157,7 @@ class Attempt:
         """Zeros or nothing; or, first of several values, an argument as it came."""
         outcome = self.outcomes[case]
         if isinstance(outcome.figure, Drawing):
-            return not outcome.figure.series
+            return outcome.figure.is_empty
         if not isinstance(outcome.value, tuple) or not outcome.value:
             return _is_empty(outcome.value)
         if any(map(_is_empty, outcome.value)):

@@ -10,6 +10,10 @@ import numpy as np
 
 from grader.model.kinds import Drawing, Marks
 
+MAX_LEGEND_ENTRIES = 20
+MAX_LABEL = 200
+_NO_POINTS = np.empty((0, 2))
+
 
 def prepare() -> None:
     """Once matplotlib is there, stop it from rendering or waiting."""
@@ -61,44 +65,117 @@ def drawn_by(function: Callable[..., Any], arguments: Sequence[Any]) -> Drawing:
 
     before = set(pyplot.get_fignums())
     try:
-        with watch("add_line"), watch("add_collection"):
+        with watch("add_line"), watch("add_collection"), watch("add_patch"), watch("add_image"):
             function(*arguments)
     finally:
         for number in set(pyplot.get_fignums()) - before:
             pyplot.close(number)
     visible = [artist for artist in artists if artist.get_visible()]
     kept = [artist for artist in visible if artist.axes] or visible
-    return Drawing([marks for artist in kept for marks in _series(artist) if len(marks.points)])
+    return _describe(kept)
 
 
-def _series(artist: Any) -> Iterator[Marks]:
+def _describe(artists: list[Any]) -> Drawing:
     from matplotlib.collections import PathCollection
-    from matplotlib.colors import to_rgba
     from matplotlib.lines import Line2D
-    from matplotlib.markers import MarkerStyle
+    from matplotlib.patches import Rectangle
+
+    drawing = Drawing()
+    bars = []
+    for artist in artists:
+        if isinstance(artist, Line2D | PathCollection):
+            drawing.series += [marks for marks in _series(artist) if len(marks.points)]
+        elif isinstance(artist, Rectangle):
+            bars.append(artist)
+        else:
+            drawing.has_more = True
+    drawing.bars = _bars(bars)
+
+    axes = artists[0].axes if artists else None
+    if axes:
+        drawing.axis_labels = [_label(axes.get_xlabel()), _label(axes.get_ylabel())]
+        drawing.legend = _legend(axes)
+    return drawing
+
+
+def _label(text: str) -> str:
+    return text[:MAX_LABEL].encode(errors="replace").decode()
+
+
+def _series(artist: Any) -> list[Marks]:
+    """The points of a line or of a scatter plot, by style."""
+    from matplotlib.collections import PathCollection
+    from matplotlib.lines import Line2D
 
     if isinstance(artist, Line2D):
-        points, style = artist.get_xydata(), MarkerStyle(artist.get_marker())
-        path = style.get_path().transformed(style.get_transform())
-        if len(path) and artist.get_markersize():
-            fill = to_rgba(artist.get_markerfacecolor() if style.is_filled() else "none")
-            yield _one(points, path, fill, to_rgba(artist.get_markeredgecolor()))
-        elif artist.get_linestyle() != "None":
-            yield _one(points, None, to_rgba("none"), to_rgba(artist.get_color()))
-    elif isinstance(artist, PathCollection) and artist.get_paths():
-        artist.update_scalarmappable()
-        points, paths = np.asarray(artist.get_offsets()), artist.get_paths()
-        fills, edges = (
-            np.resize(colours, (len(points), 4))
-            for colours in (artist.get_facecolor(), artist.get_edgecolor())
-        )
-        styles = np.column_stack([fills, edges, np.arange(len(points)) % len(paths)])
-        for row in dict.fromkeys(map(tuple, styles)):
-            chosen = points[(styles == row).all(axis=1)]
-            yield _one(chosen, paths[int(row[8])], row[:4], row[4:8])
+        return _line(artist)
+    if isinstance(artist, PathCollection) and artist.get_paths():
+        return _scatter(artist)
+    return []
 
 
-def _one(points: Any, path: Any, fill: Any, edge: Any) -> Marks:
+def _line(line: Any) -> list[Marks]:
+    from matplotlib.colors import to_rgba
+    from matplotlib.markers import MarkerStyle
+
+    points, style = line.get_xydata(), MarkerStyle(line.get_marker())
+    path = style.get_path().transformed(style.get_transform())
+    is_joined = line.get_linestyle() != "None"
+    if len(path) and line.get_markersize():
+        fill = to_rgba(line.get_markerfacecolor() if style.is_filled() else "none")
+        marks = _marks(points, path, fill, to_rgba(line.get_markeredgecolor()))
+        if is_joined and line.get_linewidth():
+            marks.joined = np.array(to_rgba(line.get_color()), float)
+        return [marks]
+    if is_joined:
+        return [_marks(points, None, to_rgba("none"), to_rgba(line.get_color()))]
+    return []
+
+
+def _scatter(scatter: Any) -> list[Marks]:
+    scatter.update_scalarmappable()
+    points, paths = np.asarray(scatter.get_offsets()), scatter.get_paths()
+    # matplotlib repeats its colours and its markers until each point has one.
+    fills = np.resize(scatter.get_facecolor(), (len(points), 4))
+    edges = np.resize(scatter.get_edgecolor(), (len(points), 4))
+    by_style: dict[tuple[Any, ...], list[int]] = {}
+    for n in range(len(points)):
+        by_style.setdefault((n % len(paths), tuple(fills[n]), tuple(edges[n])), []).append(n)
+    series = []
+    for (path, fill, edge), rows in by_style.items():
+        series.append(_marks(points[rows], paths[path], fill, edge))
+    return series
+
+
+def _bars(rectangles: list[Any]) -> list[Marks]:
+    corners: dict[tuple[Any, Any], list[Any]] = {}
+    for bar in rectangles:
+        colours = (tuple(bar.get_facecolor()), tuple(bar.get_edgecolor()))
+        corners.setdefault(colours, []).extend(bar.get_bbox().get_points())
+    return [_marks(points, None, fill, edge) for (fill, edge), points in corners.items()]
+
+
+def _legend(axes: Any) -> list[Marks]:
+    from matplotlib.patches import Patch
+    from matplotlib.path import Path
+
+    legend = axes.get_legend()
+    if legend is None:
+        return []
+    square = Path([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5), (-0.5, -0.5)], closed=True)
+    entries = []
+    for handle, text in zip(legend.legend_handles, legend.get_texts(), strict=False):
+        if isinstance(handle, Patch):
+            styles = [_marks(_NO_POINTS, square, handle.get_facecolor(), handle.get_edgecolor())]
+        else:
+            styles = _series(handle)
+        if styles:
+            styles[0].points, styles[0].label = _NO_POINTS, _label(text.get_text())
+            entries.append(styles[0])
+    return entries[:MAX_LEGEND_ENTRIES]
+
+
+def _marks(points: Any, path: Any, fill: Any, edge: Any) -> Marks:
     marker = np.empty((0, 3))
     if path is not None:
         codes = path.codes if path.codes is not None else [1] + [2] * (len(path) - 1)
