@@ -10,12 +10,11 @@ from grader.formats.catalogue import say
 from grader.languages.backend import Backend
 from grader.languages.notation import notation
 from grader.model.key import Observed
-from grader.model.kinds import Drawing
+from grader.model.kinds import Drawing, Marks
 from grader.model.numeric import numbers, shaped
 from grader.model.report import Checkpoint, Example, Series
 from grader.scoring.attempt import Attempt
 
-MAX_SERIES = MAX_POINTS = 500
 CHECKPOINT_ENTRIES = 5
 
 
@@ -82,7 +81,7 @@ def _drawing(drawing: Drawing) -> str:
     for marks in drawing.series:
         styles.add((marks.marker.tobytes(), marks.fill.tobytes(), marks.edge.tobytes()))
         points += marks.points.tolist()
-    facts = {"styles": len(styles), "lines": not drawing.has_markers}
+    facts = {"styles": len(styles), "lines": not drawing.has_markers, "empty": drawing.is_empty}
     return say("example-drawing", count=len(points), leftmost=min(points, default=None), **facts)
 
 
@@ -173,15 +172,32 @@ def figures(attempt: Attempt) -> dict[str, list[Series]]:
 
 
 def _series(drawing: Drawing) -> list[Series]:
-    series = []
-    for marks in drawing.series[:MAX_SERIES]:
-        arrays = (marks.points, marks.marker, marks.fill, marks.edge)
-        series.append(Series(*map(_finite_start, arrays)))
+    """The legend comes first, so that a limit on the number of series keeps it."""
+    series = [_one_series(marks, is_bars=False) for marks in drawing.legend]
+    series += [_one_series(marks, is_bars=True) for marks in drawing.bars]
+    series += [_one_series(marks, is_bars=False) for marks in drawing.series]
+    if series:
+        series[0].axis_labels = drawing.axis_labels
     return series
 
 
-def _finite_start(array: np.ndarray) -> Any:
-    return np.nan_to_num(array[:MAX_POINTS]).clip(-1e99, 1e99).tolist()
+def _one_series(marks: Marks, is_bars: bool) -> Series:
+    points = marks.points
+    if not is_bars:  # matplotlib leaves out a point that is not finite
+        points = points[np.isfinite(points).all(axis=1)]
+    return Series(
+        points=_finite(points),
+        marker=_finite(marks.marker, most=100),
+        fill=_finite(marks.fill),
+        edge=_finite(marks.edge),
+        label=marks.label,
+        joined=[] if marks.joined is None else _finite(marks.joined),
+        bars=is_bars,
+    )
+
+
+def _finite(array: np.ndarray, most: float = 1e99) -> Any:
+    return np.nan_to_num(array).clip(-most, most).tolist()
 
 
 def answers(attempt: Attempt) -> str:
