@@ -80,6 +80,7 @@ def test_a_plot_keeps_its_lines_legend_and_axis_labels(graded):
     assert "&lt;yes&gt;" in page and "Exam 1" in page
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("body", "bars"), [("plt.bar(*X.T)", 13), ("plt.imshow(X)", 0)])
 def test_bars_and_images_are_not_nothing(graded, body, bars):
     report = plotted(graded, body)
