@@ -5,12 +5,13 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from grader.errors import UsageError
 from grader.instructor.classroom import sheet
 from grader.instructor.classroom.cells import Line, Table
 from grader.instructor.classroom.roster import Entry
+from grader.model.key import Part, WrittenPart
 
 FILE = "adjustments.csv"
 COLUMNS = ("id", "part", "points", "comment")
@@ -18,14 +19,6 @@ MAX_PROBLEMS = 10
 
 # Three digits after a comma could be thousands.
 _NUMBER = re.compile(r"[+-]? ?(\d{1,6}(\.\d*|,(?!\d{3}$)\d+)?|[.,]\d+)")
-
-
-class Part(Protocol):
-    """An automatic part or a written one."""
-
-    id: str
-    title: str
-    points: int | float
 
 
 class Adjustment(NamedTuple):
@@ -44,7 +37,7 @@ class _BadRowError(Exception):
     pass
 
 
-def create(out: Path, entries: list[Entry], written: Sequence[Part]) -> None:
+def create(out: Path, entries: list[Entry], written: Sequence[WrittenPart]) -> None:
     """Start the file, with an empty row for each written answer, unless it is there."""
     rows: list[Sequence[str]] = [COLUMNS]
     for part in written:
@@ -55,7 +48,10 @@ def create(out: Path, entries: list[Entry], written: Sequence[Part]) -> None:
 
 
 def read(
-    out: Path, entries: list[Entry], parts: Sequence[Part], absent: Collection[str] = ()
+    out: Path,
+    entries: list[Entry],
+    parts: Sequence[Part | WrittenPart],
+    absent: Collection[str] = (),
 ) -> dict[str, list[Adjustment]]:
     """Each student's rows, by id. `absent` are ids from earlier runs, whose rows are ignored."""
     path = out / FILE
@@ -128,7 +124,9 @@ def _typed(text: str) -> str:
 
 
 class _Reader:
-    def __init__(self, path: Path, table: Table, students: Students, parts: Sequence[Part]) -> None:
+    def __init__(
+        self, path: Path, table: Table, students: Students, parts: Sequence[Part | WrittenPart]
+    ) -> None:
         titles = [_typed(title) for title in table.header]
         while titles and not titles[-1]:
             titles.pop()

@@ -8,10 +8,9 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from grader.errors import SubmissionError
-from grader.instructor.classroom.adjustments import Part
+from grader.model.key import WrittenPart
 from grader.submission.files import MAX_BYTES, Member
 
-MAX_CHARACTERS = 20_000  # of one answer, on the page
 MAX_TEXT_BYTES = 2**20  # of a file that is not a notebook
 MAX_DOCUMENTS = 200
 
@@ -26,11 +25,13 @@ class Passage(NamedTuple):
     file: str
     text: str
     labelled: bool = True  # False if nothing in the file says which question it answers
+    left_out: int = 0  # characters that were cut from the end of the text
 
 
 class Answers(NamedTuple):
     passages: dict[str, list[Passage]]  # by part
-    unread: list[str]  # files that may hold answers too
+    unlabelled: list[Passage]  # whole texts in which no question is named
+    unread: list[tuple[str, int]]  # the name and size of other files that may hold answers
 
 
 class _Document(NamedTuple):
@@ -39,22 +40,21 @@ class _Document(NamedTuple):
 
 
 def find(
-    members: Iterable[Member], parts: Sequence[Part], handout: Answers | None = None
+    members: Iterable[Member], parts: Sequence[WrittenPart], handout: Answers | None = None
 ) -> Answers:
     """Each part's passages. Those that are also in the `handout` are left out."""
-    answers = Answers({part.id: [] for part in parts}, [])
-    unlabelled = []
+    answers = Answers({part.id: [] for part in parts}, [], [])
     documents = 0
     for member in members:
         path = PurePosixPath(member.name.lower())
         if path.suffix in _UNREAD:
-            answers.unread.append(member.name)
+            answers.unread.append((member.name, member.size))
         if path.suffix not in (".md", ".txt", ".ipynb") and path.name not in _ONLINE_TEXT:
             continue
         documents += 1
         document = _read(member) if documents <= MAX_DOCUMENTS else None
         if document is None:
-            answers.unread.append(member.name)
+            answers.unread.append((member.name, member.size))
             continue
 
         found = _sections(document.text, parts)
@@ -66,17 +66,17 @@ def find(
         for id, text in found.items():
             answers.passages[id].append(Passage(member.name, text.strip()))
         if not found and (path.suffix != ".txt" or "answer" in path.stem):  # not a data file
-            unlabelled.append(Passage(member.name, document.text.strip(), labelled=False))
+            answers.unlabelled.append(Passage(member.name, document.text.strip(), labelled=False))
 
     for id, labelled in answers.passages.items():
-        given = [passage.text for passage in handout.passages[id]] if handout else []
-        answers.passages[id] = _new(labelled, given) or _new(unlabelled, given)
+        given = handout.passages[id] + handout.unlabelled if handout else []
+        answers.passages[id] = _new(labelled, given) or _new(answers.unlabelled, given)
     return answers
 
 
-def _new(passages: list[Passage], given: list[str]) -> list[Passage]:
+def _new(passages: list[Passage], given: list[Passage]) -> list[Passage]:
     """Those that are not empty, not handed out, and not a copy of another."""
-    seen = {"", *given}
+    seen = {""} | {passage.text for passage in given}
     new = []
     for passage in passages:
         if passage.text not in seen:
@@ -91,7 +91,7 @@ def _read(member: Member) -> _Document | None:
     if member.size > (MAX_BYTES if name.endswith(".ipynb") else MAX_TEXT_BYTES):
         return None
     try:
-        text = member.read().decode("utf-8-sig")
+        text = member.read().decode("utf-8-sig").replace("\r\n", "\n")
         if name.endswith(".ipynb"):
             return _notebook(text)
     except (SubmissionError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
@@ -143,7 +143,7 @@ class _HtmlText(HTMLParser):
             self.pieces.append(data)
 
 
-def _sections(text: str, parts: Sequence[Part]) -> dict[str, str]:
+def _sections(text: str, parts: Sequence[WrittenPart]) -> dict[str, str]:
     """The text below each line that names a part, up to the next such line or equal heading."""
     names = {}
     for part in parts:

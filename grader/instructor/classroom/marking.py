@@ -11,6 +11,7 @@ from grader.instructor.classroom.changes import Change
 from grader.instructor.classroom.roster import Entry
 from grader.instructor.classroom.rows import Extra, Mark, Marking, PartScore, Row
 from grader.instructor.classroom.store import digest
+from grader.model.key import WrittenPart
 from grader.model.report import Report
 
 TOTAL = ""  # in place of a part's id
@@ -37,7 +38,7 @@ class Marker:
 
     course: str
     fingerprint: str
-    written: Sequence[adjustments.Part]
+    written: Sequence[WrittenPart]
 
     def mark(
         self,

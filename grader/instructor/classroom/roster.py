@@ -50,6 +50,12 @@ class Entry:
             raise SubmissionError("There are no files, or only hidden ones and checkpoints.")
         return unpacked
 
+    def latest_members(self) -> list[Member]:
+        """Without the uploads that a later one of the same name has replaced."""
+        if self.upload and self.upload.system == "Canvas":
+            return [member for member in self.members() if not member.name.startswith("old/")]
+        return self.members()
+
     def read(self) -> Files:
         """The code."""
         return collect(self.members())
