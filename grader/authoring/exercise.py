@@ -14,6 +14,7 @@ from msgspec import structs
 
 from grader.authoring import reference, table
 from grader.model.comparisons import AnyComparison, Close
+from grader.model.key import WrittenPart
 
 AnyCallable = Callable[..., Any]
 
@@ -150,6 +151,7 @@ class Exercise:
         self.conventions, self.changed_argument_cost = conventions, changed_argument_cost
         self.meanings: dict[str, Meanings] = defaultdict(Meanings)  # by the name of a function
         self.parts: list[DeclaredPart] = []
+        self.written_parts: list[WrittenPart] = []
         self.folder = Path(_caller()[0]).parent
 
     def part(
@@ -170,11 +172,7 @@ class Exercise:
         `compare` is one comparison, or one for each name. With 0 points the part is optional. With
         `by_case`, each case that passes earns its share.
         """
-        _check_id(id)
-        if any(part.id == id for part in self.parts):
-            raise ValueError(f"there is already a part {id!r}")
-        if not isinstance(points, int | float) or not 0 <= points < math.inf:
-            raise ValueError(f"points must be a number that is not negative, not {points!r}")
+        self._check_new_part(id, points)
         if not callable(cases):
             raise ValueError("cases must be a function that takes a random generator")
         comparisons = _comparisons(function, output, compare)
@@ -190,6 +188,21 @@ class Exercise:
             )
         )
         return self.parts[-1]
+
+    def written(self, id: str, title: str, points: float) -> None:
+        """Add a question that is answered in words, and marked by a person after `grade class`.
+
+        Students answer below a heading that gives its `title` or its `id`.
+        """
+        self._check_new_part(id, points)
+        self.written_parts.append(WrittenPart(id, title, points))
+
+    def _check_new_part(self, id: str, points: float) -> None:
+        _check_id(id)
+        if id in [part.id for part in self.parts] + [part.id for part in self.written_parts]:
+            raise ValueError(f"there is already a part {id!r}")
+        if not isinstance(points, int | float) or not 0 <= points < math.inf:
+            raise ValueError(f"points must be a number that is not negative, not {points!r}")
 
     def indices(self, function: AnyCallable, *names: str) -> None:
         """Say which parameters and returned values are labels or positions that count from 0.

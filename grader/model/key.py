@@ -1,9 +1,13 @@
 """What a key holds. Every list of results has one entry for each of its part's cases."""
 
+import functools
+import hashlib
 from typing import Any
 
 from msgspec import Struct
 
+from grader import __version__
+from grader.model import codec
 from grader.model.calls import Source
 from grader.model.comparisons import AnyComparison
 from grader.model.definitions import Support, Wanted
@@ -118,7 +122,15 @@ class Part(Struct, eq=False):
         return all(self.comparisons[n].same(observed[n], other[n]) for n in observed)
 
 
-class Key(Struct):
+class WrittenPart(Struct):
+    """A question that a person marks."""
+
+    id: str
+    title: str
+    points: int | float
+
+
+class Key(Struct, dict=True):
     """An exercise on one seed. It grades and explains with no solution."""
 
     exercise: str
@@ -132,6 +144,16 @@ class Key(Struct):
     support: Support
     conventions: bool = False  # whether right code may follow other conventions than the handout
     changed_argument_cost: int | float = 1  # the share of a part that changing an argument costs
+    written: list[WrittenPart] = []
+
+    @functools.cached_property
+    def fingerprint(self) -> str:
+        """Equal for work that was graded in the same way: one exercise, seed and version.
+
+        Students see it. A digest of the seed alone would let them find the seed by trying each.
+        """
+        digest = hashlib.sha256(__version__.encode() + codec.pack(self)).hexdigest()
+        return f"{self.exercise}-{digest[:12]}"
 
     def wanted(self) -> list[Wanted]:
         """The functions to look for in a submission."""

@@ -190,6 +190,8 @@ def test_decisions_last_from_run_to_run(classroom):
     ann, bo, _ = classroom.sheet("grades.csv")
     assert (ann["adjustment"], ann["comment"]) == ("-10", "Total: -10. A day late")
     assert bo["part:reg-cost"] == "10"
+    assert "A day late" in classroom.page("ann") and "90 / 100" in classroom.page("ann")
+    assert "&lt;b&gt;Nearly" in classroom.page("bo")
     moved = [list(change.values())[2:] for change in classroom.sheet("changes.csv")]
     assert moved == [
         ["ann", "total", "100", "90", "adjustment"],

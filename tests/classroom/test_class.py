@@ -80,6 +80,7 @@ def test_a_row_can_be_reproduced(done):
     row = done.rows["李雷"]
     report = run_json("ex2", done.out / "submissions" / row["id"], "--seed", row["seed"])
     assert {f"part:{p['id']}": str(p["score"]) for p in report["parts"]}.items() <= row.items()
+    assert report["fingerprint"] == row["fingerprint"]
     (wrong,) = (part for part in report["parts"] if part["status"] != "passed")
     assert wrong["example"]["got"] in (done.out / f"feedback/{row['id']}.html").read_text("utf-8")
 
@@ -89,6 +90,8 @@ def test_each_student_has_their_own_feedback(done):
     assert set(pages) == {row["id"] for row in done.rows.values()}
     assert "85 / 100" in pages["leeann_2"]
     assert "leeann (2)" in pages["leeann_2"]
+    row = done.rows["twin"]
+    assert all(row["fingerprint"] in page and row["seed"] not in page for page in pages.values())
     assert not any("<img" in page for page in pages.values())
 
 

@@ -25,7 +25,7 @@ def require_same(store: Store, course: Course, key: Key) -> None:
     """
     recorded = store.fact("course")
     if recorded:
-        same = recorded == place(course) or store.fact("source") == key.source
+        same = recorded == place(course) or store.fact("fingerprint") == key.fingerprint
     else:  # a new folder, or one in format 1, which kept only the points of the parts
         recorded = "a course with other parts or points"
         points = ", ".join(f"{part.id} {part.points:g}" for part in key.parts if part.points)
@@ -39,5 +39,5 @@ def require_same(store: Store, course: Course, key: Key) -> None:
 
 
 def record(store: Store, course: Course, key: Key) -> None:
-    store.set_fact("source", key.source)
+    store.set_fact("fingerprint", key.fingerprint)
     store.set_fact("course", place(course))

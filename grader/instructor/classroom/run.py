@@ -1,13 +1,11 @@
 """One run of `grade class`, from the submissions to the files that the instructor gets."""
 
 import contextlib
-import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
-from grader import __version__
 from grader.api import libraries_of
 from grader.authoring.key.find import key_for, with_solution
 from grader.course import Course
@@ -24,6 +22,7 @@ from grader.instructor.classroom import (
     roster,
     sheet,
     source,
+    written,
 )
 from grader.instructor.classroom import course as courses
 from grader.instructor.classroom.automatic import Grading
@@ -128,11 +127,12 @@ class _Run:
         self.entries = entries
         self.book = book
         self.summary = Summary(courses.place(course), key.seed)
-        digest = hashlib.sha256(__version__.encode() + codec.pack(key)).hexdigest()
-        self.fingerprint = f"{key.exercise}-{digest[:12]}"
+        self.recorded = store.records("mark", marking.Recorded)
+        self.answers: dict[str, written.Gathered] = {}
 
         self.absent = store.digests().keys() - {entry.id for entry in entries}
-        self.adjustments = adjustments.read(store.out, entries, key.parts, self.absent)
+        parts = [*key.parts, *key.written]
+        self.adjustments = adjustments.read(store.out, entries, parts, self.absent)
         self.confirmed = adjustments.Students(entries).ids_of(request.confirm)
         if book:
             self._choose_column(book)
@@ -159,25 +159,28 @@ class _Run:
                 entry.doubts.append(f"Its status in Moodle is {status.not_submitted!r}.")
 
     def check_reference(self, settings: batch.Settings, pool: pools.Pool) -> None:
-        arguments = (settings, self.course, codec.pack(self.key))
+        packed = codec.pack(self.key)
         if self.request.scheduler:  # the solution stays on this machine
-            batch.check_reference(settings._replace(must_confine=False), *arguments[1:])
+            batch.check_reference(settings._replace(must_confine=False), self.course, packed)
         else:
-            pool.result(pool.executor.submit(batch.check_reference, *arguments))
+            pool.result(pool.executor.submit(batch.check_reference, settings, self.course, packed))
 
     def grade(
         self, settings: batch.Settings, pool: pools.Pool, advance: Callable[[int], None]
     ) -> dict[str, str]:
         """Returns a digest of each student's work."""
-        grading = Grading(self.key, self.fingerprint, self.store, advance)
+        grading = Grading(self.key, self.key.fingerprint, self.store, advance)
         grading.run(self.entries, settings, pool)
         self.summary.unchanged = grading.unchanged
         self.summary.fault = bool(grading.faults)
         return grading.work
 
     def mark(self, work: dict[str, str]) -> None:
-        marker = marking.Marker(courses.name(self.course), self.fingerprint, [])
-        self.recorded = self.store.records("mark", marking.Recorded)
+        key = self.key
+        if key.written:
+            handout = self.course.root / "exercises" / key.exercise
+            self.answers = written.gather(self.entries, key.written, handout)
+        marker = marking.Marker(courses.name(self.course), key.fingerprint, key.written)
         now = datetime.now().strftime("%Y-%m-%d %H:%M:%S")
         moved = 0
         for entry in self.entries:
@@ -186,7 +189,7 @@ class _Run:
                 entry,
                 self.store.report(entry.id),
                 work[entry.id],
-                {},
+                self.answers[entry.id].digests if key.written else {},
                 self.adjustments.get(entry.id, []),
                 None if entry.id in self.confirmed else before,
             )
@@ -202,7 +205,7 @@ class _Run:
 
     def write(self, pool: pools.Pool) -> None:
         rows, remarks = self.summary.rows, self.summary.remarks
-        adjustments.create(self.store.out, self.entries, [])
+        adjustments.create(self.store.out, self.entries, self.key.written)
         self._write("grades.csv", sheet.render(rows, self.key.seed))
         history = {entry.id: self.recorded[entry.id].changes for entry in self.entries}
         if any(history.values()):
@@ -217,8 +220,16 @@ class _Run:
             for name in ("gradebook.csv", feedback.ZIP_FILE):
                 if self.store.fact(name) and (self.store.out / name).exists():
                     remarks.append(f"{name} is from an earlier run. --gradebook renews it.")
+        if self.key.written:
+            failures += self._write_page(written.FILE, self._written_answers)
         failures += self._write_page("overview.html", self._overview)
 
+        unmarked = sum(len(row.marking.unmarked) for row in rows)
+        if unmarked:
+            remarks.append(
+                f"Written answers to mark: {unmarked}. Read {written.FILE}, enter their points in "
+                f"{adjustments.FILE}, and run this again. Until then those totals are not final."
+            )
         remarks += failures
         self.summary.fault |= bool(failures)
         for name, kept in self.store.set_aside:
@@ -232,7 +243,12 @@ class _Run:
             )
 
     def _overview(self) -> str:
-        return overview.render(self.summary.rows, self.key, self.fingerprint, self.store.report)
+        files = [name for name in overview.LINKED if (self.store.out / name).exists()]
+        key = self.key
+        return overview.render(self.summary.rows, key, key.fingerprint, self.store.report, files)
+
+    def _written_answers(self) -> str:
+        return written.render(self.summary.rows, self.key, self.answers)
 
     def _write_page(self, name: str, render: Callable[[], str]) -> list[str]:
         """A page about the whole class shows students' text. Returns why it failed, if it did."""
