@@ -63,6 +63,7 @@ def _with_total(key: Key, parts: list[PartReport]) -> Report:
         exercise=key.exercise,
         title=key.title,
         seed=key.seed,
+        fingerprint=key.fingerprint,
         score=total([part.score for part in parts]),
         max_score=total([part.max_score for part in parts]),
         parts=parts,

@@ -80,6 +80,7 @@ class Report(Struct, kw_only=True):
     max_score: int | float
     parts: list[PartReport]
     course: str = ""  # the folder of the course that was used, or "bundled"
+    fingerprint: str = ""  # of the key
     folder: str = ""  # where the files that `place` names are, from the current folder
     notes: list[str] = []
     attention: list[str] = []  # why the score may not be the student's own doing

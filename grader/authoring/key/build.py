@@ -46,6 +46,7 @@ def build(exercise: Exercise, seed: int) -> Key:
         support=_support(exercise),
         conventions=exercise.conventions,
         changed_argument_cost=exercise.changed_argument_cost,
+        written=list(exercise.written_parts),
     )
 
 
