@@ -72,7 +72,7 @@ def test_the_summary(done):
     assert "Used ex2 of the bundled course." in done.result.stdout
     assert "column 'ex2 (5)': 2." in done.result.stdout
     assert "Needs attention: 3" in done.result.stdout
-    assert "textbo: There is no .py file" in done.result.stdout
+    assert "textbo: There is no code" in done.result.stdout
     assert "Not in the gradebook: 6" in done.result.stdout
 
 

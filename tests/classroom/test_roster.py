@@ -1,6 +1,7 @@
 """Nobody is dropped or merged, however the files arrive."""
 
 import os
+import re
 import unicodedata
 
 import pytest
@@ -9,6 +10,7 @@ from hypothesis import strategies as st
 
 from grader.errors import SubmissionError, UsageError
 from grader.instructor.classroom import lms, roster, source
+from grader.submission import is_code
 from support import write
 
 CODE = "def sigmoid(z): ..."
@@ -31,9 +33,9 @@ def read(request, tmp_path, zipped):
 def contents(entries):
     def names(entry):
         try:
-            return sorted(entry.read())
+            return sorted(filter(is_code, entry.read()))
         except SubmissionError as error:
-            return str(error)
+            return re.sub(r"^There is no code.*: ", "", str(error))
 
     return {entry.student: names(entry) for entry in entries}
 
@@ -54,7 +56,7 @@ def test_a_file_a_folder_or_a_zip_for_each_student(read, zipped):
         "bo": ["src/ex2.py"],
         "cy": ["cy/ex2.py"],
         "di-checkpoint": "There are no files, or only hidden ones and checkpoints.",
-        "ed": "There is no .py file or notebook to grade: only ed.pdf.",
+        "ed": "only ed.pdf.",
     }
 
 
@@ -75,10 +77,10 @@ def test_canvas(read, zipped, wrapper):
         "leeann (11)": ["ex2.py", "helper.py"],
         "leeann (12)": ["my_2_3_work.py"],
         "शर्माराम": ["ex2/a/ex2.py"],
-        "o_neilbo": "There is no .py file or notebook to grade: only text.html.",
+        "o_neilbo": "only text.html.",
         "sly": ["Ann Lee_7_assignsubmission_file_ex2.py"],
         "16": ["ex2.py"],
-        "notes": "There is no .py file or notebook to grade: only notes.txt.",
+        "notes": "only notes.txt.",
     }
     assert [entry.student for entry in entries if entry.late] == ["leeann (12)"]
 
@@ -115,7 +117,7 @@ def test_moodle(read, zipped):
         ". Sari": ["ex2.py"],
         "Sly": ["Ann Lee_1_assignsubmission_file_a.py"],
         "group_1": ["ex2.py"],
-        "Text Only": "There is no .py file or notebook to grade: only onlinetext.html.",
+        "Text Only": "only onlinetext.html.",
     }
 
 

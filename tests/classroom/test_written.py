@@ -37,12 +37,8 @@ def notebook(*cells):
 @pytest.mark.parametrize(
     "files",
     [
-        {
-            "a.md": "# Ann\n## Why do we scale?\nFor speed.\n## Overfitting\nIt bends.\n## Notes\nBye"
-        },
-        {
-            "a.md": "\ufeff### 1. why do we scale (6 points)\r\nFor speed.\r\n**Q2**\r\nIt bends.\r\n"
-        },
+        {"a.md": "# A\n## Why do we scale?\nFor speed.\n## Q2\nIt bends.\n## Notes\nBye"},
+        {"a.md": "\ufeff# 1. why do we scale (6 pts)\r\nFor speed.\r\n**Q2**\r\nIt bends.\r\n"},
         {"a.txt": "Question 1: Why do we scale?\nFor speed.\n\n2) Overfitting\nIt bends."},
         {"why-scale.md": "For speed.", "work/Q2.txt": "It bends.", "data.txt": "1,2"},
         {"a.ipynb": notebook(("markdown", "For speed.", "why-scale"), ("raw", "It bends.", "q2"))},

@@ -32,7 +32,7 @@ from grader.instructor.classroom.gradebook.moodle import Moodle, Status
 from grader.instructor.classroom.rows import Row
 from grader.instructor.classroom.store import Store
 from grader.model import codec
-from grader.model.key import Key
+from grader.model.key import Key, Part, WrittenPart
 
 # Given the number of students, it shows progress, and is told how many more are done.
 Progress = Callable[[int], contextlib.AbstractContextManager[Callable[[int], None]]]
@@ -131,7 +131,7 @@ class _Run:
         self.answers: dict[str, written.Gathered] = {}
 
         self.absent = store.digests().keys() - {entry.id for entry in entries}
-        parts = [*key.parts, *key.written]
+        parts: list[Part | WrittenPart] = [*key.parts, *key.written]
         self.adjustments = adjustments.read(store.out, entries, parts, self.absent)
         self.confirmed = adjustments.Students(entries).ids_of(request.confirm)
         if book:
