@@ -13,7 +13,7 @@ from grader.instructor.classroom.store import Store, digest
 from grader.instructor.pool import Pool
 from grader.model import codec
 from grader.model.key import Key
-from grader.submission import Files
+from grader.submission import Files, is_code
 
 BATCH_SIZE = 10
 BATCH_BYTES = 8 * 2**20
@@ -73,7 +73,9 @@ class Grading:
             unreadable = str(error)
         except Exception as error:  # one student's odd file must not stop the class
             unreadable = f"The files cannot be read: {type(error).__name__}: {error}"
-        self.work[entry.id] = digest(files or _names_and_sizes(entry))
+        # Online text is left out: it holds written answers, which are tracked one by one.
+        unread = [name for name in files if not is_code(name) and not name.endswith("text.html")]
+        self.work[entry.id] = digest(files, _sizes(entry) if unread or not files else [])
         task_digest = digest(self._fingerprint, self.work[entry.id], unreadable)
         return batch.Task(entry.id, task_digest, files, unreadable)
 
@@ -81,8 +83,8 @@ class Grading:
         return self._store.out / "submissions" / id
 
 
-def _names_and_sizes(entry: Entry) -> list[tuple[str, int]]:
-    """Enough to notice when work without readable code, such as a PDF, is replaced."""
+def _sizes(entry: Entry) -> list[tuple[str, int]]:
+    """Enough to notice when work that is not read, such as a PDF, is replaced."""
     found: list[tuple[str, int]] = []
     for item in entry.items:
         with contextlib.suppress(Exception):
@@ -94,7 +96,7 @@ def _copy(files: Files, folder: Path) -> None:
     """Keep the code exactly as it was graded, so that its row can be reproduced."""
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True, exist_ok=True)
-    for name, data in files.items():
+    for name in filter(is_code, files):
         with contextlib.suppress(OSError, ValueError):  # a name that this file system cannot hold
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_bytes(data)
+            (folder / name).write_bytes(files[name])

@@ -72,6 +72,7 @@ class Summary:
 
 def grade_class(here: Course, request: Request, progress: Progress) -> Summary:
     """Grade, apply the instructor's decisions, and write the results."""
+    here.folder(request.exercise)  # refuses a misspelt name
     course = with_solution(here, request.exercise)
     if not course:
         raise UsageError("A class is graded on a fresh seed, which needs the course's solutions.")
@@ -80,7 +81,7 @@ def grade_class(here: Course, request: Request, progress: Progress) -> Summary:
         raise UsageError("--out must neither hold the submissions nor lie inside one of them.")
     book = gradebook.read(request.gradebook) if request.gradebook else None
     settings = batch.Settings(
-        secrets=(here.root.resolve(), inside, outside),
+        secrets=(*here.secrets(), inside, outside),
         libraries=tuple(libraries_of(course, request.exercise)),
         must_confine=not request.no_sandbox,
     )
