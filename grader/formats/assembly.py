@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from grader.formats import evidence
+from grader.formats.labels import label
 from grader.formats.wording import Wording
 from grader.languages.backend import Backend
 from grader.model.finding import Finding
@@ -42,6 +43,8 @@ def report(
     whole = _with_total(key, reports)
     whole.language = backend.language
     whole.notes = list(dict.fromkeys(map(wording.note, notes)))
+    if key.written:
+        whole.notes.append(label("answers-note", parts=key.written))
     whole.attention = list(dict.fromkeys(reasons))
     return whole
 

@@ -1,12 +1,14 @@
 """A folder of results stays with its course, and a broken exercise grades nobody."""
 
+import contextlib
 import shutil
+import sqlite3
 
 import pytest
 
 from grader.course import Course
 from grader.errors import ExerciseError, UsageError
-from support import ROOT, solution
+from support import ROOT, solution, write
 
 STORED = ROOT / "tests/stored/version-0.1.0"
 
@@ -55,6 +57,8 @@ def test_an_exercise_whose_solution_loses_points_grades_nobody(classroom, course
 def test_results_in_format_1_keep_their_marks_and_their_course(classroom, tmp_path):
     shutil.copytree(STORED / "results", classroom.out)
     shutil.copytree(STORED / "submissions/quad", classroom.source)
+    with contextlib.closing(sqlite3.connect(classroom.out / "results.sqlite")) as db, db:
+        db.execute("INSERT INTO facts VALUES ('gradebook.csv', 'as after --gradebook')")
     course = Course(shutil.copytree(STORED / "course", tmp_path / "course"))
     other = Course(shutil.copytree(STORED / "course", tmp_path / "other"))
     replace(other.root / "solutions/quad/exercise.py", " 40,", " 20,")
@@ -62,7 +66,10 @@ def test_results_in_format_1_keep_their_marks_and_their_course(classroom, tmp_pa
         classroom.grade(other, "quad")
 
     shutil.copy(classroom.source / "ann.py", classroom.source / "cy.py")
-    scores = classroom.scores(course=course, exercise="quad")
+    book = "Student,ID,Section,quad\nbo,1,A,{}\ncy,2,A,{}\n"
+    write(tmp_path, {"book.csv": book.format(45, 50)})  # only the 50 came from the old run
+    scores = classroom.scores(course=course, exercise="quad", gradebook=tmp_path / "book.csv")
+    assert (classroom.out / "gradebook.csv").read_text() == book.format(45, 100)
     assert scores == {"ann": 100, "bo": 40, "cy": 100, "di": None}
     totals = [change for change in classroom.sheet("changes.csv") if change["part"] == "total"]
     assert [(c["id"], c["before"], c["after"]) for c in totals] == [("cy", "50", "100")]

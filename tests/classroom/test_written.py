@@ -120,6 +120,7 @@ def test_a_total_waits_for_its_written_parts(classroom, tmp_path):
     page = (classroom.out / "written.html").read_text("utf-8")
     assert "It is &lt;b&gt;no&lt;/b&gt; weight." in page and "No answer was found." in page
     assert "not final" in classroom.page("ann")
+    assert "below a heading with its title" in classroom.page("bo")
 
     classroom.adjust("ann,why,8,Say why", "bo,why,,")
     assert classroom.scores(**options) == {"ann": 108, "bo": None}

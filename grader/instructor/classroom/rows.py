@@ -24,6 +24,11 @@ class PartScore(NamedTuple):
     adjusted: bool = False  # the instructor gave the score
     comment: str = ""
 
+    @property
+    def label(self) -> str:
+        """The title, ready to be followed by a score."""
+        return self.title if self.title.endswith("?") else f"{self.title}:"
+
 
 class Extra(NamedTuple):
     """Points added to the total, such as a late penalty. With no points, only a comment."""
@@ -62,9 +67,9 @@ class Marking(NamedTuple):
         for part in self.parts:
             if part.adjusted:
                 score = f"{part.score:g} / {part.max_score:g}"
-                said.append(f"{part.title}: {score}. {part.comment}".strip())
+                said.append(f"{part.label} {score}. {part.comment}".strip())
             elif part.comment:
-                said.append(f"{part.title}: {part.comment}")
+                said.append(f"{part.label} {part.comment}")
         for extra in self.extras:
             points = f"Total: {extra.points:+g}." if extra.points else ""
             said.append(f"{points} {extra.comment}".strip())
@@ -75,7 +80,7 @@ class Marking(NamedTuple):
         sentences = [f"Score: {self.so_far:g} / {self.max_score:g}."]
         for part in self.parts:
             if part.score is not None and part.score < part.max_score and not part.adjusted:
-                sentences.append(f"{part.title}: {part.score:g} / {part.max_score:g}.")
+                sentences.append(f"{part.label} {part.score:g} / {part.max_score:g}.")
         for comment in self.comments:
             sentences.append(comment if comment.endswith((".", "!", "?")) else f"{comment}.")
         sentences.append(f"Fingerprint: {self.fingerprint}.")

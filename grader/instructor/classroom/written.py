@@ -79,10 +79,11 @@ def render(rows: list[Row], key: Key, gathered: Mapping[str, Gathered]) -> str:
     for row in rows:
         entry = row.entry
         found = gathered[entry.id].answers
-        note = row.note if row.status == "attention" else ""
         unread = [name for name, _ in found.unread]
         for mark in row.marking.parts:
             if mark.written:
+                may_be_outdated = row.status == "attention" and mark.score is not None
+                note = row.note if may_be_outdated else ""
                 answer = Answer(
                     entry.id, entry.student, mark, note, found.passages[mark.id], unread
                 )
