@@ -1,4 +1,4 @@
-"""Time `grade` beside other graders on the same ex2, and print a Markdown table.
+"""Time `grade` beside other graders on the same ex2, and print two Markdown tables.
 
 Needs Linux or macOS and the project's `test` extra. Every run's marks are checked.
 """
@@ -11,7 +11,6 @@ import sys
 import time
 from collections import defaultdict
 from collections.abc import Sequence
-from contextlib import ExitStack
 from importlib.metadata import version
 from pathlib import Path
 from statistics import median
@@ -21,101 +20,100 @@ import psutil
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
+import grader
+from benchmarks.learners import realistic_class
 from benchmarks.ours import Grade
 from benchmarks.peers import PEERS, Peer
 from benchmarks.processes import CORES, LIBRARIES, BenchmarkError, install
-from benchmarks.submissions import submission, write_class
+from benchmarks.submissions import Student, submission, textbook_class
 
-Graders = Sequence[Grade | Peer]
-Medians = dict[str, float]
+Samples = dict[str, list[float]]  # by the name of a row
 
-WRONG_PARTS = {"plot", "reg-cost"}
-WRONG = submission(
-    points="plt.plot(X[:, 0], X[:, 1], 'ko')",
-    reg_cost="$J += lambda_ / (2 * $m) * np.sum(theta**2)",
-)
+FIRST_RUN = "grade, first run"
+RERUN = "grade, again after an edit"
+RIGHT_SAVE = "grade --watch, a right edit"
+WRONG_SAVE = "grade --watch, a wrong edit"
+
+INTERCEPT_PENALIZED = "$J += lambda_ / (2 * $m) * np.sum(theta**2)"
+ONE_COLOUR = "plt.plot(X[:, 0], X[:, 1], 'ko')"
+SAVES_IN_A_ROUND = 3
 
 
 def progress(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 
 
-def expect(name: str, what: str, got: object, wanted: object) -> None:
-    if got != wanted:
-        raise BenchmarkError(f"{name} is not grading properly. {what}: {got}, not {wanted}")
+def checked(name: str, result: tuple[float, object], wanted: object) -> float:
+    """The seconds of a result, if its marks are as wanted."""
+    seconds, marks = result
+    if marks != wanted:
+        raise BenchmarkError(f"{name} is not grading properly: {marks}, not {wanted}")
+    return seconds
 
 
-def time_one(graders: Graders, folder: Path, rounds: int) -> tuple[Medians, Medians]:
-    """Return the seconds for a cold run, and from a save to its report."""
-    file = folder / "one" / "ex2.py"
-    file.parent.mkdir()
-    file.write_text(WRONG, encoding="utf-8")
-    for grader in graders:
-        progress(f"Warming up {grader.name} on a wrong submission")
-        expect(grader.name, "Failed parts", grader.grade_one(file)[1], WRONG_PARTS)
+def time_one(ours: Grade, peers: Sequence[Peer], rounds: int) -> Samples:
+    """The seconds for one student. Each edit renames a variable in both cost functions."""
+    wrong = submission(points=ONE_COLOUR, reg_cost=INTERCEPT_PENALIZED)
+    everyone: list[Grade | Peer] = [ours, *peers]
+    for each in everyone:
+        progress(f"Warming up {each.name} on a wrong submission")
+        checked(each.name, each.grade_one(wrong), {"plot", "reg-cost"})
 
-    cold, saves = defaultdict(list), defaultdict(list)
-    with ExitStack() as stack:
-        watchers = {
-            grader.name: stack.enter_context(grader.watching(submission()))
-            for grader in graders
-            if isinstance(grader, Grade)
-        }
-        for number in range(1, rounds + 1):
-            progress(f"One submission, round {number} of {rounds}")
-            right = submission(m=f"m{number}")  # new code each round, so no result can be reused
-            file.write_text(right, encoding="utf-8")
-            for grader in graders:
-                seconds, failed = grader.grade_one(file)
-                expect(grader.name, "Failed parts", failed, set())
-                cold[grader.name].append(seconds)
-                if save := watchers.get(grader.name):
-                    expect(grader.name, "Full marks after a wrong save", save(WRONG)[1], False)
-                    time.sleep(random.uniform(0.5, 1))  # land anywhere in a polling interval
-                    seconds, full_marks = save(submission(m=f"rows{number}"))
-                    expect(grader.name, "Full marks after a right save", full_marks, True)
-                    time.sleep(0.5)  # what a watcher does after its report must slow nobody else
-                saves[grader.name].append(seconds)
-    return medians(cold), medians(saves)
+    seconds: Samples = defaultdict(list)
+    with ours.watching(submission()) as watch:
+        for number in range(rounds):
+            progress(f"One submission, round {number + 1} of {rounds}")
+            right, edited = submission(m=f"m{number}"), submission(m=f"rows{number}")
+            seconds[FIRST_RUN].append(checked(FIRST_RUN, ours.grade_one(right), set()))
+            seconds[RERUN].append(checked(RERUN, ours.grade_again(edited), set()))
+            for save in range(SAVES_IN_A_ROUND):
+                wrong = submission(m=f"m{number}_{save}", reg_cost=INTERCEPT_PENALIZED)
+                seconds[RIGHT_SAVE].append(checked(RIGHT_SAVE, watch.save(edited), True))
+                pause()
+                seconds[WRONG_SAVE].append(checked(WRONG_SAVE, watch.save(wrong), False))
+                pause()
+            for peer in peers:
+                seconds[peer.name].append(checked(peer.name, peer.grade_one(right), set()))
+    return seconds
 
 
-def time_class(graders: Graders, deserved: dict[Path, bool], rounds: int) -> Medians:
-    """Return the submissions graded per second."""
-    rates = defaultdict(list)
-    for number in range(1, rounds + 1):
-        for grader in graders:
-            files = list(deserved)[: grader.sample]
-            progress(f"Class, round {number} of {rounds}: {grader.name}, {len(files)} students")
-            seconds, marks = grader.grade_class(files)
-            off = [f.stem for f, full in zip(files, marks, strict=True) if full != deserved[f]]
-            expect(grader.name, "Students with the wrong mark", off, [])
-            rates[grader.name].append(len(files) / seconds)
-    return medians(rates)
+def pause() -> None:
+    """Let a watcher finish what it does after a report, and land anywhere between two polls."""
+    time.sleep(random.uniform(0.5, 1))
 
 
-def medians(samples: dict[str, list[float]]) -> Medians:
-    return {name: median(values) for name, values in samples.items()}
+def time_class(graders: Sequence[Grade | Peer], students: list[Student], rounds: int) -> Samples:
+    """The submissions graded in a second."""
+    rates: Samples = defaultdict(list)
+    for number in range(rounds):
+        for each in graders:
+            sample = students[: each.sample]
+            progress(f"Class, round {number + 1} of {rounds}: {each.name}, {len(sample)} students")
+            seconds, marks = each.grade_class(sample)
+            for student, has_full_marks in zip(sample, marks, strict=True):
+                if student.follows_handout or isinstance(each, Grade):
+                    who = f"{each.name}, for {student.name},"
+                    checked(who, (seconds, has_full_marks), student.is_right)
+            rates[each.name].append(len(sample) / seconds)
+    return rates
 
 
-def table(graders: Graders, cold: Medians, saves: Medians, rates: Medians, students: int) -> str:
-    def ratio(times: Medians, name: str) -> str:
-        return f"{times[name] / times[Grade.name]:,.2f}" if Grade.name in times else "-"
+def print_one(seconds: Samples, peers: Sequence[Peer]) -> None:
+    fastest = min(median(seconds[peer.name]) for peer in peers)
+    print("| One submission | Seconds | Speed |\n|---|--:|--:|")
+    for name, samples in seconds.items():
+        print(f"| {name} | {median(samples):.3f} | {fastest / median(samples):.2f} |")
 
-    each = {name: 1 / rate for name, rate in rates.items()}
-    lines = [
-        "| Grader | One submission, s | Ratio | Save to report, s | Ratio "
-        "| Class, submissions/s | Ratio | Students graded |",
-        "|---|" + "--:|" * 7,
-    ]
-    for grader in graders:
-        name = grader.name
-        lines.append(
-            f"| {name} | {cold[name]:.3f} | {ratio(cold, name)} "
-            f"| {saves[name]:.3f} | {ratio(saves, name)} "
-            f"| {rates[name]:.2f} | {ratio(each, name)} "
-            f"| {min(grader.sample or students, students):,} |"
-        )
-    return "\n".join(lines)
+
+def print_classes(classes: Sequence[Samples], peers: Sequence[Peer]) -> None:
+    print("| Grader | Textbook class, per s | Speed | Realistic class, per s | Speed |")
+    print("|---|--:|--:|--:|--:|")
+    for name in classes[0]:
+        cells = [name]
+        for rates in classes:
+            fastest = max(median(rates[peer.name]) for peer in peers)
+            cells += [f"{median(rates[name]):.2f}", f"{median(rates[name]) / fastest:.2f}"]
+        print(f"| {' | '.join(cells)} |")
 
 
 def hardware() -> str:
@@ -133,46 +131,43 @@ def positive(text: str) -> int:
 
 
 def arguments() -> argparse.Namespace:
-    names = [Grade.name, *(peer.name for peer in PEERS)]
+    names = [peer.name for peer in PEERS]
     env = Path(gettempdir()) / f"grade-peers-{platform.python_version()}"
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter
     )
     add = parser.add_argument
     add("--env", type=Path, default=env, metavar="DIR", help="the other graders' environment")
-    add("--only", nargs="+", choices=names, default=names, metavar="NAME", help="graders to time")
-    add("--students", type=positive, default=1000, metavar="N", help="size of the class")
+    add("--only", nargs="+", choices=names, default=names, metavar="NAME", help="other graders")
+    add("--students", type=positive, default=1000, metavar="N", help="size of each class")
     add("--rounds", type=positive, default=5, metavar="N", help="timed runs of one submission")
-    add("--class-rounds", type=positive, default=3, metavar="N", help="timed runs of the class")
+    add("--class-rounds", type=positive, default=3, metavar="N", help="timed runs of each class")
     return parser.parse_args()
 
 
 def main() -> None:
     options = arguments()
-    versions = {"Python": platform.python_version()} | {name: version(name) for name in LIBRARIES}
-    with TemporaryDirectory(prefix="grade-compare-") as temporary:
-        folder, env = Path(temporary), options.env.resolve()
-        graders: list[Grade | Peer] = []
-        if Grade.name in options.only:
-            graders.append(Grade(folder / "ours"))
-            versions[Grade.name] = version("grade")
-        if peers := [peer for peer in PEERS if peer.name in options.only]:
-            progress(f"Setting up the other graders in {env}")
-            versions |= {name: v for name, v in install(env).items() if name in options.only}
-            graders += [peer(env, folder / peer.name) for peer in peers]
-        cold, saves = time_one(graders, folder, options.rounds)
-        deserved = write_class(folder / "class", options.students)
-        rates = time_class(graders, deserved, options.class_rounds)
+    env = options.env.resolve()
+    progress(f"Setting up the other graders in {env}")
+    installed = install(env)
+    versions = [f"Python {platform.python_version()}", f"grade {grader.__version__}"]
+    versions += [f"{name} {version(name)}" for name in LIBRARIES]
+    versions += [f"{name} {installed[name]}" for name in options.only if name in installed]
 
-    print(table(graders, cold, saves, rates, options.students))
-    print(
-        f"\nMedians of {options.rounds} interleaved runs after a warm-up, and of "
-        f"{options.class_rounds} for the class. A ratio is a grader's time over that of `grade`. "
-        "The others have no watch mode, so their save to report is the fresh run. "
-        "They grade the first students of the same class, on all cores.\n"
-    )
-    print(f"Hardware: {hardware()}.\n")
-    print(f"Versions: {', '.join(f'{name} {number}' for name, number in versions.items())}.")
+    with TemporaryDirectory(prefix="grade-compare-") as temporary:
+        folder = Path(temporary)
+        ours = Grade(folder / "ours")
+        peers = [peer(env, folder / peer.name) for peer in PEERS if peer.name in options.only]
+        seconds = time_one(ours, peers, options.rounds)
+        classes = []
+        for students in (textbook_class(options.students), realistic_class(options.students)):
+            classes.append(time_class([ours, *peers], students, options.class_rounds))
+
+    print_one(seconds, peers)
+    print()
+    print_classes(classes, peers)
+    print("\nSpeed is the fastest other grader's time over this one's.")
+    print(f"Hardware: {hardware()}.\nVersions: {', '.join(versions)}.")
 
 
 if __name__ == "__main__":

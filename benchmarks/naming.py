@@ -14,7 +14,8 @@ def main() -> None:
     solutions = tomllib.loads((HERE / "wrong_solutions.toml").read_text("utf-8"))["solution"]
     with TemporaryDirectory() as folder:
         for number, wrong in enumerate(solutions, 1):
-            (file := Path(folder, "ex2.py")).write_text(f"{reference}\n{wrong['code']}", "utf-8")
+            file = Path(folder, "ex2.py")
+            file.write_text(f"{reference}\n{wrong['code']}", "utf-8")
             (part,) = grader.grade("ex2", file, parts=[wrong["part"]]).parts
             print(f"{number}. {wrong['cause']}\n   {part.mistake or part.status}: {part.hint}\n")
 

@@ -3,89 +3,107 @@
 import csv
 import json
 import re
+import shutil
 import subprocess
-import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import mkdtemp
 
 from benchmarks.cases import PARTS
-from benchmarks.processes import ENVIRON, BenchmarkError, run, timed
+from benchmarks.processes import ENVIRON, GRADE, ROOT, BenchmarkError, run, timed
+from benchmarks.submissions import Student, write_class, write_files
 
-ROOT = Path(__file__).resolve().parents[1]
-GRADE = Path(sys.executable).with_name("grade")
-PATIENCE = 60  # seconds to wait for a report in watch mode
+REPORT_SECONDS = 60  # to wait for a report in watch mode
 
 
 class Grade:
+    """A student's commands run in a workspace from `grade init`, and a class in the course."""
+
     name = "grade"
     sample = None  # the whole class
 
     def __init__(self, home: Path) -> None:
         if not GRADE.exists():
             raise BenchmarkError(f"{GRADE} is missing: pip install -e '.[test]'")
-        self.home = home
+        self.home, self.workspace = home, home / "work"
         home.mkdir()
+        self._trust = {"XDG_CONFIG_HOME": str(home / "configuration")}  # not the user's own list
+        run(GRADE, "init", self.workspace, cwd=ROOT, check=True, **self._trust)
 
-    def grade_one(self, file: Path) -> tuple[float, set[str]]:
-        """Return the seconds taken and the failed parts."""
-        seconds, output = timed(lambda: run(GRADE, "ex2", file, "--format", "json", cwd=ROOT))
+    def grade_one(self, script: str) -> tuple[float, set[str]]:
+        """The seconds taken and the failed parts, for work that has never been graded."""
+        self._last = Path(mkdtemp(dir=self.workspace))
+        return self.grade_again(script)
+
+    def grade_again(self, script: str) -> tuple[float, set[str]]:
+        """The same, after the student has edited the work that was graded last."""
+        write_files(self._last, {"ex2.py": script})
+        command = (GRADE, "ex2", self._last, "--format", "json")
+        seconds, output = timed(lambda: run(*command, cwd=self.workspace, **self._trust))
         passed = {part["id"] for part in json.loads(output)["parts"] if part["status"] == "passed"}
         return seconds, set(PARTS) - passed
 
-    def grade_class(self, files: Sequence[Path]) -> tuple[float, list[bool]]:
-        """Grade the folder that holds the files; return the seconds and who got full marks."""
-        out = Path(mkdtemp(dir=self.home)) / "out"
-        command = (GRADE, "class", "ex2", files[0].parent, "--out", out)
-        seconds, _ = timed(lambda: run(*command, cwd=ROOT, check=True))
-        with (out / "grades.csv").open(encoding="utf-8-sig") as table:
-            scores = {row["student"]: float(row["score"]) for row in csv.DictReader(table)}
-        if ungraded := [file.stem for file in files if file.stem not in scores]:
+    def grade_class(self, students: Sequence[Student]) -> tuple[float, list[bool]]:
+        """The seconds taken, and who got full marks."""
+        folder = Path(mkdtemp(dir=self.home))
+        command = (GRADE, "class", "ex2", write_class(folder / "in", students))
+        seconds, _ = timed(lambda: run(*command, "--out", folder / "out", cwd=ROOT, check=True))
+        with (folder / "out" / "grades.csv").open(encoding="utf-8-sig") as table:
+            scores = {row["student"]: row["score"] for row in csv.DictReader(table)}
+        shutil.rmtree(folder)
+        ungraded = [student.name for student in students if not scores.get(student.name)]
+        if ungraded:
             raise BenchmarkError(f"grade left out {ungraded}")
-        return seconds, [scores[file.stem] == 100 for file in files]
+        return seconds, [float(scores[student.name]) == 100 for student in students]
 
     @contextmanager
-    def watching(self, source: str) -> Iterator[Callable[[str], tuple[float, bool]]]:
-        """Start watch mode. Yield a function that saves a source: seconds, and full marks?"""
-        file, draft = Path(mkdtemp(dir=self.home)) / "ex2.py", self.home / "draft"
-        file.write_text(source, encoding="utf-8")
-        process = subprocess.Popen(
-            [GRADE, "ex2", file, "--watch"],
-            cwd=ROOT,
-            env=ENVIRON,
+    def watching(self, script: str) -> Iterator["Watch"]:
+        """Watch mode, once it has given its first report."""
+        folder = write_files(Path(mkdtemp(dir=self.workspace)), {"ex2.py": script})
+        with subprocess.Popen(
+            [GRADE, "ex2", folder, "--watch"],
+            cwd=self.workspace,
+            env=ENVIRON | self._trust,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             encoding="utf-8",
-        )
-
-        def report() -> str:
-            text = ""
-            watchdog = threading.Timer(PATIENCE, process.kill)
-            watchdog.start()
+        ) as process:
             try:
-                for line in process.stdout or ():
-                    if line.startswith("Watching"):
-                        return text
-                    text += line
-            finally:
-                watchdog.cancel()
-            raise BenchmarkError(f"grade --watch gave no report:\n{text}")
-
-        def save(source: str) -> tuple[float, bool]:
-            def replace() -> str:
-                draft.write_text(source, encoding="utf-8")
-                draft.replace(file)  # atomic, so one save is one report
-                return report()
-
-            seconds, text = timed(replace)
-            return seconds, bool(re.search(r"\b100\s*/\s*100\b", text))
-
-        with process:
-            try:
-                report()
-                yield save
+                watch = Watch(process, folder / "ex2.py")
+                watch.next_report()
+                yield watch
             finally:
                 process.terminate()
+
+
+class Watch:
+    def __init__(self, process: "subprocess.Popen[str]", file: Path) -> None:
+        self._process, self._file = process, file
+
+    def save(self, script: str) -> tuple[float, bool]:
+        """The seconds from the save to its report, and whether that has full marks."""
+        draft = self._file.parent.with_suffix(".draft")
+        draft.write_text(script, encoding="utf-8")
+
+        def replace() -> str:
+            draft.replace(self._file)  # atomic, so one save is one report
+            return self.next_report()
+
+        seconds, report = timed(replace)
+        return seconds, bool(re.search(r"\b100\s*/\s*100\b", report))
+
+    def next_report(self) -> str:
+        report = ""
+        timer = threading.Timer(REPORT_SECONDS, self._process.kill)
+        timer.start()
+        try:
+            for line in self._process.stdout or ():
+                if line.startswith("Watching"):
+                    return report
+                report += line
+        finally:
+            timer.cancel()
+        raise BenchmarkError(f"grade --watch gave no report:\n{report}")

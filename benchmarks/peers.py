@@ -14,6 +14,7 @@ from typing import Any
 
 from benchmarks.cases import PARTS, cases
 from benchmarks.processes import CORES, on_all_cores, run, timed
+from benchmarks.submissions import Student, write_files
 
 
 def each_part(template: str) -> str:
@@ -68,20 +69,19 @@ class Peer(ABC):
             PYTEST_DISABLE_PLUGIN_AUTOLOAD="1",  # the plugins come with the other graders
         )
 
-    def hand_in(self, file: Path) -> Path:
-        folder = Path(mkdtemp(dir=self.home))
-        shutil.copy(file, folder / "ex2.py")
-        return folder
+    def hand_in(self, script: str) -> Path:
+        return write_files(Path(mkdtemp(dir=self.home)), {"ex2.py": script})
 
-    def grade_one(self, file: Path) -> tuple[float, set[str]]:
+    def grade_one(self, script: str) -> tuple[float, set[str]]:
         """Return the seconds taken and the failed parts."""
-        folder = self.hand_in(file)
+        folder = self.hand_in(script)
         seconds, output = timed(lambda: self.command(folder))
         return seconds, self.failed(output)
 
-    def grade_class(self, files: Sequence[Path]) -> tuple[float, list[bool]]:
+    def grade_class(self, students: Sequence[Student]) -> tuple[float, list[bool]]:
         """Return the seconds taken and who got full marks."""
-        seconds, outputs = on_all_cores(self.command, [self.hand_in(file) for file in files])
+        folders = [self.hand_in(student.script) for student in students]
+        seconds, outputs = on_all_cores(self.command, folders)
         return seconds, [not self.failed(output) for output in outputs]
 
 
@@ -214,10 +214,8 @@ class Nbgrader(Peer):
         write(course / "source/ex2/ex2.ipynb", self.notebook("pass"))
         self.run("nbgrader", "generate_assignment", "ex2", cwd=course, check=True)
 
-    def hand_in(self, file: Path) -> Path:
-        folder = Path(mkdtemp(dir=self.home))
-        write(folder / "ex2.ipynb", self.notebook(file.read_text(encoding="utf-8")))
-        return folder
+    def hand_in(self, script: str) -> Path:
+        return write_files(Path(mkdtemp(dir=self.home)), {"ex2.ipynb": self.notebook(script)})
 
     def command(self, folder: Path) -> str:
         return self.run("nbgrader", "validate", "ex2.ipynb", cwd=folder)
@@ -227,13 +225,14 @@ class Nbgrader(Peer):
             return set()
         return set(re.findall(r"check\('([\w-]+)', globals", output) or PARTS)
 
-    def grade_class(self, files: Sequence[Path]) -> tuple[float, list[bool]]:
+    def grade_class(self, students: Sequence[Student]) -> tuple[float, list[bool]]:
         # `autograde` takes students one after another, so each core gets a copy of the course.
-        courses = [Path(mkdtemp(dir=self.home)) for _ in files[:CORES]]
+        courses = [Path(mkdtemp(dir=self.home)) for _ in students[:CORES]]
         for index, course in enumerate(courses):
             shutil.copytree(self.home / "course", course, dirs_exist_ok=True)
-            for file in files[index::CORES]:
-                shutil.copytree(self.hand_in(file), course / "submitted" / file.stem / "ex2")
+            for student in students[index::CORES]:
+                submitted = course / "submitted" / student.name / "ex2"
+                shutil.copytree(self.hand_in(student.script), submitted)
         seconds, _ = on_all_cores(
             lambda course: self.run("nbgrader", "autograde", "ex2", cwd=course, check=True), courses
         )
@@ -242,7 +241,7 @@ class Nbgrader(Peer):
             self.run("nbgrader", "export", cwd=course, check=True)
             with (course / "grades.csv").open(encoding="utf-8") as table:
                 scores |= {row["student_id"]: float(row["score"]) for row in csv.DictReader(table)}
-        return seconds, [scores.get(file.stem) == len(PARTS) for file in files]
+        return seconds, [scores.get(student.name) == len(PARTS) for student in students]
 
 
 PEERS: list[type[Peer]] = [Unittest, Gradescope, Pytest, Check50, Nbgrader, Otter]

@@ -15,11 +15,12 @@ T = TypeVar("T")
 CORES = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 LIBRARIES = ("numpy", "scipy", "matplotlib")
 PACKAGES = ("gradescope-utils", "pytest", "check50", "nbgrader", "otter-grader")
-ENVIRON = {
-    name: value
-    for name, value in os.environ.items()
-    if name not in {"PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED"}
-} | {"OPENBLAS_NUM_THREADS": "1", "MPLBACKEND": "Agg"}
+ROOT = Path(__file__).resolve().parents[1]
+GRADE = Path(sys.executable).with_name("grade")
+
+ENVIRON = dict(os.environ, OPENBLAS_NUM_THREADS="1", MPLBACKEND="Agg")
+for unusual in ("PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED", "CI"):  # no student has these
+    ENVIRON.pop(unusual, None)
 
 
 class BenchmarkError(Exception):

@@ -1,13 +1,12 @@
 """A synthetic class for ex2: every file differs in its code, and a third have one mistake."""
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from string import Template
+from typing import NamedTuple
 
-SOURCE = """\
-$imports
-
+SOURCE = """
 
 def sigmoid(z):
     z = np.asarray(z, dtype=float)
@@ -117,37 +116,57 @@ MISTAKES = [
 ]
 
 
-def submission(pick: Callable[[Sequence[str]], str] = lambda ways: ways[0], **slots: str) -> str:
-    """Return one file's source: the given slots, and `pick`'s choice of style for the others."""
-    slots = {name: pick(ways) for name, ways in STYLES.items()} | slots
-    imports = "import numpy as np\nfrom matplotlib import pyplot as plt"
+class Student(NamedTuple):
+    name: str
+    files: dict[str, str]  # what `grade` gets
+    script: str  # the functions alone, for the graders that can read nothing else
+    is_right: bool
+    follows_handout: bool = True  # if not, only `grade` can give the right mark
+
+
+def filled(template: str, slots: dict[str, str]) -> str:
+    """The template with code in each slot. That code may have slots too."""
+    indented = {name: code.replace("\n", "\n    ") for name, code in slots.items()}
+    while "$" in template:
+        template = Template(template).substitute(indented)
+    return template
+
+
+def submission(**slots: str) -> str:
+    """One file's source: the given slots, and the textbook's style for the others."""
+    slots = {name: ways[0] for name, ways in STYLES.items()} | slots
+    imports = "import numpy as np\nfrom matplotlib import pyplot as plt\n"
     if "expit" in slots["sigmoid"]:
-        imports += "\nfrom scipy.special import expit"
-    slots = {name: code.replace("\n", "\n    ") for name, code in slots.items()}
-    source = SOURCE
-    while "$" in source:
-        source = Template(source).substitute(slots, imports=imports)
-    return source
+        imports += "from scipy.special import expit\n"
+    return imports + filled(SOURCE, slots)
 
 
-def write_class(folder: Path, count: int, seed: int = 0) -> dict[Path, bool]:
-    """Write one .py per student, and return for each file whether it deserves full marks.
-
-    A smaller class with the same seed is the start of a larger one.
-    """
-    folder.mkdir(parents=True, exist_ok=True)
+def textbook_class(count: int, seed: int = 0) -> list[Student]:
+    """A smaller class with the same seed is the start of a larger one."""
     rng = random.Random(seed)
-    sources: dict[str, bool] = {}
-    while len(sources) < count:
+    students: dict[str, Student] = {}  # by their code, so that no two have the same
+    while len(students) < count:
+        number = len(students)
+        slots = {name: rng.choice(ways) for name, ways in STYLES.items()}
         # Mistakes and the costly SciPy import come in turn, so a small sample has its share.
-        right = len(sources) % 3 != 1
-        slots = {"sigmoid": STYLES["sigmoid"][len(sources) % len(STYLES["sigmoid"])]}
-        if not right:
+        slots["sigmoid"] = STYLES["sigmoid"][number % len(STYLES["sigmoid"])]
+        is_right = number % 3 != 1
+        if not is_right:
             slots |= rng.choice(MISTAKES)
-        sources[submission(rng.choice, **slots)] = right
-    files = {}
-    for number, (source, right) in enumerate(sources.items()):
-        file = folder / f"student{number:04}.py"
-        file.write_text(source, encoding="utf-8")
-        files[file] = right
-    return files
+        code = submission(**slots)
+        students.setdefault(code, Student(f"student{number:04}", {"ex2.py": code}, code, is_right))
+    return list(students.values())
+
+
+def write_files(folder: Path, files: dict[str, str]) -> Path:
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, text in files.items():
+        (folder / name).write_text(text, encoding="utf-8")
+    return folder
+
+
+def write_class(folder: Path, students: Sequence[Student]) -> Path:
+    """A folder for each student."""
+    for student in students:
+        write_files(folder / student.name, student.files)
+    return folder

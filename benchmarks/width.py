@@ -8,19 +8,19 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
-from itertools import count
+from functools import partial
 from pathlib import Path
 from statistics import median
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, mkdtemp
 
 import psutil
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 import grader
-from benchmarks.ours import GRADE, ROOT
-from benchmarks.processes import ENVIRON, BenchmarkError, run, timed
-from benchmarks.submissions import submission, write_class
+from benchmarks.learners import realistic_class
+from benchmarks.processes import ENVIRON, GRADE, ROOT, BenchmarkError, run, timed
+from benchmarks.submissions import Student, submission, textbook_class, write_class, write_files
 from grader.course import Course
 
 RIGHT = submission()
@@ -28,39 +28,69 @@ UNLISTED = submission(reg_cost="$J += lambda_ / (2 * $m) * theta[-1] ** 2")
 UNEXPLAINED = submission(cost="$J = np.median(np.cos($h) * y) + np.tan($h).var() / $m")
 HANGS = "\ndef predict(theta, X):\n    while True:\n        pass\n"
 
-_numbers = count()
-
 
 def seconds(action: Callable[[], object], rounds: int = 3) -> str:
     return f"{median(timed(action)[0] for _ in range(rounds)):.2f}"
 
 
-def grade(*arguments: str | Path, passes: bool = True, rounds: int = 3) -> str:
-    return seconds(lambda: run(GRADE, *arguments, cwd=ROOT, check=passes), rounds)
+def grade(*arguments: str | Path, passes: bool = True, rounds: int = 3, **env: str) -> str:
+    """The seconds that a command takes in the course. With CI set, it reuses no earlier run."""
+    return seconds(lambda: run(GRADE, *arguments, cwd=ROOT, check=passes, CI="1", **env), rounds)
 
 
-def exercises(scratch: Path) -> Iterator[str]:
-    yield "| Exercise | Stub | Solution | `grader.grade` | Empty cache | `run` | `check` |"
-    yield "|---|" + "--:|" * 6
+def exercises(scratch: Path) -> Iterator[list[str]]:
+    yield ["Exercise", "Stub", "Solution", "`grader.grade`", "Empty cache", "`run`"]
     for name in Course(ROOT).names:
-        yield f"| {name} | {' | '.join(_exercise(name, scratch))} |"
+        solution = ROOT / "solutions" / name / f"{name}.py"
+        copy = write_files(scratch / name, {solution.name: solution.read_text("utf-8")})
+        yield [
+            name,
+            grade(name, passes=False),
+            grade(name, solution),
+            seconds(partial(grader.grade, name, copy)),
+            grade(name, solution, rounds=1, XDG_CACHE_HOME=mkdtemp(dir=scratch)),
+            grade("run", name, solution, "--out", scratch / "figures", rounds=1),
+        ]
 
 
-def _exercise(name: str, scratch: Path) -> Iterator[str]:
-    file = ROOT / "solutions" / name / f"{name}.py"
-    cache = scratch / f"cache-{name}"
-    yield grade(name, passes=False)
-    yield grade(name, file)
-    yield seconds(lambda: grader.grade(name, file))
-    yield seconds(lambda: run(GRADE, name, file, check=True, XDG_CACHE_HOME=str(cache)), 1)
-    yield grade("run", name, file, "--out", scratch / "figures", rounds=1)
-    yield grade("check", name, rounds=1)
+def commands(scratch: Path) -> Iterator[list[str]]:
+    def in_new_folder(*command: str) -> str:
+        return seconds(lambda: run(GRADE, *command, cwd=Path(mkdtemp(dir=scratch)), check=True))
+
+    yield ["Command", "Seconds"]
+    yield ["`python -c 'import click'`", seconds(lambda: run(sys.executable, "-c", "import click"))]
+    yield ["`grade --help`", grade("--help")]
+    yield ["`grade`", grade()]
+    yield ["`grade init`", in_new_folder("init", "work")]
+    yield ["`grade new`", in_new_folder("new", "sample")]
+    yield ["`grade release`", grade("release", scratch / "release", rounds=1)]
+    yield ["`grade gradescope ex2`", grade("gradescope", "ex2", "--out", scratch / "ex2.zip")]
+    yield ["`grade check ex2`", grade("check", "ex2", rounds=1)]
+    yield ["`grade check`, whole course", grade("check", rounds=1)]
+
+
+def inputs(scratch: Path) -> Iterator[list[str]]:
+    def graded(files: dict[str, str], *options: str, passes: bool = True) -> str:
+        folder = write_files(Path(mkdtemp(dir=scratch)), files)
+        return grade("ex2", folder, *options, passes=passes)
+
+    many = {f"note{n}.py": f"import numpy\ndef helper{n}(x):\n    return x\n" for n in range(499)}
+    yield ["Input to `grade ex2`", "Seconds"]
+    yield ["a right script", graded({"a.py": RIGHT})]
+    yield ["the same, as HTML", graded({"a.py": RIGHT}, "--format", "html")]
+    yield ["a notebook of 20 MB", graded({"a.ipynb": large_notebook()})]
+    yield ["a script of 5,000 lines", graded({"a.py": long_script(5000)})]
+    yield ["the same with a syntax error", graded({"a.py": f"{long_script(5000)}print 'done'"})]
+    yield ["500 files", graded(many | {"ex2.py": RIGHT})]
+    yield ["a mistake that a search finds", graded({"a.py": UNLISTED}, passes=False)]
+    yield ["a mistake that no search finds", graded({"a.py": UNEXPLAINED}, passes=False)]
+    yield ["an endless loop", graded({"a.py": RIGHT + HANGS}, passes=False)]
 
 
 def large_notebook() -> str:
     picture = {"image/png": base64.b64encode(random.Random(0).randbytes(150_000)).decode()}
     plot = {"cell_type": "code", "source": "plt.plot(X)", "outputs": [{"data": picture}]}
-    return json.dumps({"cells": [{"cell_type": "code", "source": RIGHT}, *[plot] * 100]})
+    return json.dumps({"cells": [{"cell_type": "code", "source": RIGHT}] + [plot] * 100})
 
 
 def long_script(lines: int) -> str:
@@ -68,51 +98,20 @@ def long_script(lines: int) -> str:
     return RIGHT + "".join(map(step.format, range(lines // 4)))
 
 
-def inputs(scratch: Path) -> Iterator[str]:
-    def saved(files: dict[str, str]) -> Path:
-        (folder := scratch / f"input-{next(_numbers)}").mkdir()
-        for name, text in files.items():
-            (folder / name).write_text(text, "utf-8")
-        return folder
+def classes(scratch: Path) -> Iterator[list[str]]:
+    def row(label: str, students: list[Student]) -> list[str]:
+        folder = Path(mkdtemp(dir=scratch))
+        command = ("class", "ex2", write_class(folder / "in", students), "--out", folder / "out")
+        took, peak = timed(lambda: peak_memory(*command))
+        return [label, f"{took:.1f}", str(peak >> 20), grade(*command, rounds=1)]
 
-    def fresh(*command: str) -> str:
-        return seconds(lambda: run(GRADE, *command, saved({}), cwd=ROOT, check=True))
-
-    many = {f"note{n}.py": f"import numpy\ndef helper{n}(x):\n    return x\n" for n in range(499)}
-    rows = {
-        "`python -c 'import click'`": seconds(lambda: run(sys.executable, "-c", "import click"), 9),
-        "`grade --help`": grade("--help", rounds=9),
-        "`grade`": grade(),
-        "`grade init`": fresh("init"),
-        "`grade release`": fresh("release"),
-        "`grade new`": seconds(lambda: run(GRADE, "new", "sample", cwd=saved({}), check=True)),
-        "`grade gradescope ex2`": grade("gradescope", "ex2", "--out", scratch / "ex2.zip"),
-        "`grade check`, whole course": grade("check", rounds=1),
-        "ex2 as HTML": grade("ex2", saved({"a.py": RIGHT}), "--format", "html"),
-        "ex2, 20 MB notebook": grade("ex2", saved({"a.ipynb": large_notebook()})),
-        "ex2, 5,000-line script": grade("ex2", saved({"a.py": long_script(5000)})),
-        "ex2, the same with a syntax error": grade(
-            "ex2", saved({"a.py": f"{long_script(5000)}print 'done'"})
-        ),
-        "ex2, 500 files": grade("ex2", saved(many | {"ex2.py": RIGHT})),
-        "ex2, a mistake found by editing": grade("ex2", saved({"a.py": UNLISTED}), passes=False),
-        "ex2, a mistake not found": grade("ex2", saved({"a.py": UNEXPLAINED}), passes=False),
-        "ex2, an endless loop": grade("ex2", saved({"a.py": RIGHT + HANGS}), passes=False),
-    }
-    yield "| Command or input | Seconds |\n|---|--:|"
-    yield from (f"| {name} | {figure} |" for name, figure in rows.items())
-
-
-def classes(scratch: Path) -> Iterator[str]:
-    yield "| Class | Seconds | Peak memory, MB | Again, unchanged |\n|---|--:|--:|--:|"
-    for size, hanging in ((30, 0), (300, 0), (300, 30), (1000, 0), (10_000, 0)):
-        folder = scratch / f"class-{size}-{hanging}"
-        for file in list(write_class(folder / "in", size, seed=1))[::10][:hanging]:
-            file.write_text(file.read_text("utf-8") + HANGS, "utf-8")
-        command = ("class", "ex2", folder / "in", "--out", folder / "out")
-        took, peak = timed(lambda: peak_memory(*command))  # noqa: B023
-        label = f"{size:,}" + f", of which {hanging} hang" * bool(hanging)
-        yield f"| {label} | {took:.1f} | {peak >> 20} | {grade(*command, rounds=1)} |"
+    yield ["Class", "Seconds", "Peak memory, MB", "Again, unchanged"]
+    for size in (30, 300, 3000):
+        yield row(f"{size:,} realistic", realistic_class(size, seed=1))
+    students = textbook_class(300, seed=1)
+    for student in students[::10]:
+        student.files["ex2.py"] += HANGS
+    yield row("300 textbook, of which 30 hang", students)
 
 
 def peak_memory(*arguments: str | Path) -> int:
@@ -135,11 +134,24 @@ def _memory(process: psutil.Process) -> int:
         return 0
 
 
-if __name__ == "__main__":
-    tables = {table.__name__: table for table in (exercises, inputs, classes)}
+def print_table(rows: Iterator[list[str]]) -> None:
+    """The first row is the heading."""
+    heading = next(rows)
+    print(f"| {' | '.join(heading)} |\n|---|{'--:|' * (len(heading) - 1)}")
+    for row in rows:
+        print(f"| {' | '.join(row)} |", flush=True)
+    print()
+
+
+def main() -> None:
+    tables = {table.__name__: table for table in (exercises, commands, inputs, classes)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=list(tables), default=list(tables))
     with TemporaryDirectory(prefix="grade-width-") as temporary:
+        ENVIRON["XDG_CONFIG_HOME"] = temporary  # `grade init` must not add to the user's own list
         for chosen in parser.parse_args().only:
-            for line in (*tables[chosen](Path(temporary)), ""):
-                print(line, flush=True)
+            print_table(tables[chosen](Path(temporary)))
+
+
+if __name__ == "__main__":
+    main()
