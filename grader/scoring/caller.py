@@ -13,7 +13,7 @@ from grader.scoring.route import Result, Route, merged
 AFTER_A_HANG = 0.25  # the share of the time limit for a function that calls one that hangs
 
 
-@dataclass
+@dataclass(eq=False)
 class Run:
     """One route, on every case of a function."""
 
@@ -31,6 +31,7 @@ class Caller:
         self.has_loaded_others = False
         self.called: set[str] = set()  # since `start_afresh`
         self._hung: set[str] = set()
+        self._attempts: dict[tuple[object, ...], Attempt] = {}  # so that values are compared once
 
     def start_afresh(self) -> None:
         """Let the next call run in a new worker, in which no other function has run."""
@@ -95,6 +96,12 @@ class Caller:
 
     def attempt(self, part: Part, runs: list[Run]) -> Attempt:
         """Judge a part on those runs that give its observations."""
+        memo = (part.id, *runs)
+        if memo not in self._attempts:
+            self._attempts[memo] = self._judge(part, runs)
+        return self._attempts[memo]
+
+    def _judge(self, part: Part, runs: list[Run]) -> Attempt:
         function = self.key.functions[part.function]
         useful = [run for run in runs if part.comparisons.keys() & run.route.provides(function)]
         useful = useful or runs[:1]
