@@ -63,7 +63,7 @@ class Watchdog:
     def _excess(self, process: "psutil.Process") -> Problem | None:
         if self.spent > self._deadline:
             return Problem("timeout")
-        if _memory(process) > 2 * MAX_MEMORY:  # where no resource limit stops it first
+        if process.memory_info().rss > 2 * MAX_MEMORY:  # where no resource limit stops it first
             return Problem("exception", type="MemoryError")
         if process.num_threads() > MAX_THREADS:
             return Problem("too-large", f"more than {MAX_THREADS} threads")
@@ -86,12 +86,6 @@ class Watchdog:
 def _cpu_seconds(process: "psutil.Process") -> float:
     times = process.cpu_times()
     return times.user + times.system
-
-
-def _memory(process: "psutil.Process") -> int:
-    """Windows sets memory aside when it is asked for, and other systems when it is first used."""
-    memory = process.memory_info()
-    return max(memory.rss, memory.vms) if sys.platform == "win32" else memory.rss
 
 
 def _waits_for_the_machine(process: "psutil.Process") -> bool:

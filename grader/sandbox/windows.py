@@ -23,6 +23,8 @@ JOB_OBJECT_EXTENDED_LIMIT_INFORMATION = 9
 PROCESS_TERMINATE = 0x1
 PROCESS_SET_QUOTA = 0x100
 EVENT_MODIFY_STATE = 0x2
+SEM_FAILCRITICALERRORS = 0x1
+SEM_NOGPFAULTERRORBOX = 0x2
 INFINITE = 0xFFFFFFFF
 
 # An exit code with both top bits set is the exception that ended the process.
@@ -173,4 +175,5 @@ class Confinement:
         self.system_files = [os.environ["SYSTEMROOT"], sys.prefix, sys.base_prefix]
 
     def apply(self) -> None:
-        """The grader has put this process in a job, which is all that there is to do."""
+        """The limits are those of the job that the grader has put this process in."""
+        _kernel.SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX)  # a crash just ends it

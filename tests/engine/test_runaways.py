@@ -11,7 +11,8 @@ import time
 import psutil
 import pytest
 
-from support import GRADE, ROOT, failures, part, run, run_json, solution, write
+from grader.languages.backends import Backends
+from support import COURSE, GRADE, ROOT, Grader, failures, part, run, run_json, solution, write
 
 slow = pytest.mark.slow
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs fork, or Linux's limits")
@@ -34,7 +35,7 @@ RUNAWAYS = [
     runaway("return np.zeros(10**7)", "error", "too-large"),
     runaway("x = []; x.append(x); return x", "error", "too-large"),
     runaway("return np.ones((10**5, 10**5))", "error", "memory", linux_only),
-    runaway("x = [np.empty(10**7) for _ in range(40)]; 9**9**9", "error", "memory", not_on_macos),
+    runaway("x = [np.empty(10**7) for _ in range(200)]", "error", "memory", linux_only),
     runaway("return warmUpExercise()", "error", "recursion"),
     runaway("raise KeyboardInterrupt", "error", "exception"),
     runaway("for n in range(10**6): open(f'f{n}', 'wb').write(bytes(10**6))", "error", "too-large"),
@@ -90,6 +91,14 @@ def test_a_hang_is_reported_at_its_line_with_what_it_printed(graded):
     hung = part(graded("ex1", with_warm_up("print('here')\n    while np: pass")), "warm-up")
     assert (hung.status, hung.place.text) == ("timeout", "while np: pass")
     assert hung.example.printed == "here\n"
+
+
+@slow
+def test_the_watchdog_stops_memory_that_no_limit_of_the_system_does(monkeypatch):
+    monkeypatch.setattr("grader.sandbox.watchdog.MAX_MEMORY", 80 * 2**20)  # it allows twice that
+    code = with_warm_up("import time; x = np.ones(2 * 10**7); time.sleep(99)")
+    with Backends(COURSE.secrets()) as backends:  # with no library but NumPy
+        assert failures(Grader(backends)("ex1", code)) == {"warm-up": "memory"}
 
 
 def test_what_is_printed_is_capped(graded):

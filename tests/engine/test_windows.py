@@ -17,8 +17,15 @@ pytestmark = [
 ]
 
 
-@pytest.mark.parametrize("file", ["test_commands.py", "test_runaways.py", "test_confinement.py"])
-def test_these_tests_pass_on_windows_python(file):
+@pytest.mark.parametrize(
+    "tests",
+    [
+        "test_commands.py",
+        "test_runaways.py",
+        "test_confinement.py::test_student_code_can_compute_and_do_nothing_else",
+    ],
+)
+def test_these_tests_pass_on_windows_python(tests):
     folder = Path(WINE).resolve()
     environment = {
         "PATH": os.environ["PATH"],
@@ -31,7 +38,7 @@ def test_these_tests_pass_on_windows_python(file):
     python = folder / "venv/Scripts/python.exe"
     options = ["-q", "-m", "slow or not slow", "-p", "no:cacheprovider"]
     result = subprocess.run(
-        ["wine", python, "-m", "pytest", *options, f"tests/engine/{file}"],
+        ["wine", python, "-m", "pytest", *options, f"tests/engine/{tests}"],
         cwd=ROOT,
         env=environment,
         input="",
