@@ -114,6 +114,9 @@ class Meanings:
     unrolled: list[str] = field(default_factory=list)
     unrolled_shapes: list[list[str]] = field(default_factory=list)
     optional: list[str] = field(default_factory=list)
+    masks: list[str] = field(default_factory=list)
+    diagonals: list[str] = field(default_factory=list)
+    scale: str = ""
 
 
 class Exercise:
@@ -235,6 +238,25 @@ class Exercise:
             if name not in reference.returned(function):
                 raise ValueError(f"{function.__name__} does not return {name!r}")
         self.meanings[function.__name__].optional += names
+
+    def masks(self, function: AnyCallable, *names: str) -> None:
+        """Say which arguments of 0 and 1 stand for false and true. Octave gets them as logical."""
+        _check_values(function, names)
+        self.meanings[function.__name__].masks += names
+
+    def diagonals(self, function: AnyCallable, *names: str) -> None:
+        """Say which returned vectors are the diagonal of a matrix. Octave may return that."""
+        _check_values(function, names)
+        self.meanings[function.__name__].diagonals += names
+
+    def scale(self, function: AnyCallable, name: str) -> None:
+        """Say that the last parameter is only the largest size of a random result's entries.
+
+        An Octave function that lacks this parameter may then choose its own.
+        """
+        if reference.positional(function)[-1:] != [name]:
+            raise ValueError(f"{name!r} is not the last parameter of {function.__name__}")
+        self.meanings[function.__name__].scale = name
 
     def table(self, file: str) -> np.ndarray:
         """The numbers in a file of the course's `data/` folder."""

@@ -22,6 +22,9 @@ class Convention(Struct, frozen=True):
     floats: bool = False  # whole numbers are floats
     from_one: bool = False  # what the author declared as indices counts from 1
     by_columns: bool = False  # what the author declared as unrolled runs column by column
+    masks: bool = False  # what the author declared as masks is true and false
+    diagonals: bool = False  # what the author declared as diagonals is a whole matrix
+    own_scale: bool = False  # it chooses the value of the parameter that was declared as the scale
     # Where each of the handout's returned values is among its own. None means that it is not there.
     results: tuple[int | None, ...] | None = None
 
@@ -54,6 +57,10 @@ class Convention(Struct, frozen=True):
             value = _shifted(value, 1)
         if self.by_columns and name in function.unrolled:
             value = _reordered(value, _column_order(function, arguments))
+        if self.masks and name in function.masks:
+            value = np.asarray(value) != 0
+        if self.diagonals and name in function.diagonals and np.ndim(numbers(value)) == 1:
+            value = np.diag(value)
         return value
 
     def read(self, function: Function, arguments: list[Any], name: str, value: Any) -> Any:
@@ -62,6 +69,10 @@ class Convention(Struct, frozen=True):
             value = _shifted(value, -1)
         if self.by_columns and name in function.unrolled:
             value = _reordered(value, np.argsort(_column_order(function, arguments)))
+        if self.diagonals and name in function.diagonals:
+            value = _diagonal(value)
+        if self.own_scale:
+            value = _scaled(value, function.by_name(arguments)[function.scale])
         return value
 
 
@@ -84,6 +95,22 @@ def _shifted(value: Any, step: int) -> Any:
         return value
     is_whole = isinstance(value, np.ndarray | np.generic) and value.dtype.kind in "biu"
     return (array.astype(int) if is_whole else array) + step
+
+
+def _diagonal(value: Any) -> Any:
+    """The diagonal of a square matrix that has nothing but rounding error beside it."""
+    array = numbers(value)
+    if array is None or array.ndim != 2 or not array.size or len(array) != len(array.T):
+        return value
+    beside = array - np.diag(np.diag(array))
+    return np.diag(array) if np.abs(beside).max() <= 1e-9 * np.abs(array).max() else value
+
+
+def _scaled(value: Any, largest: float) -> Any:
+    array = numbers(value)
+    if array is None or not array.any():
+        return value
+    return array * (largest / np.abs(array).max())
 
 
 def _column_order(function: Function, arguments: list[Any]) -> np.ndarray:

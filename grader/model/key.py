@@ -46,6 +46,9 @@ class Function(Struct, eq=False):
     unrolled: list[str] = []  # matrices that are joined into one vector, row by row
     unrolled_shapes: list[list[str]] = []  # their rows and columns, such as "inputs + 1"
     optional: list[str] = []  # returned values that may be left out
+    masks: list[str] = []  # arguments of 0 and 1 that stand for false and true
+    diagonals: list[str] = []  # vectors that are the diagonal of a matrix
+    scale: str = ""  # a last parameter that is only the largest size of the result's entries
 
     @property
     def returns(self) -> list[str]:

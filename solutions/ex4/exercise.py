@@ -23,6 +23,7 @@ exercise = Exercise(
     changed_argument_cost=0.1,
 )
 exercise.indices(ex4.nnCostFunction, "y")
+exercise.scale(ex4.randInitializeWeights, "epsilon_init")
 LAYERS = [("hidden_layer_size", "input_layer_size + 1"), ("num_labels", "hidden_layer_size + 1")]
 exercise.unrolled(ex4.nnCostFunction, "nn_params", "grad", shapes=LAYERS)
 

@@ -19,6 +19,7 @@ exercise = Exercise(
 )
 exercise.indices(ex7.findClosestCentroids, "result")
 exercise.indices(ex7.computeCentroids, "idx")
+exercise.diagonals(ex7.pca, "S")
 
 # The input on which the original course graded. Its rank is 2, so nine of its eleven principal
 # components are arbitrary, and it is no case for pca.

@@ -18,6 +18,7 @@ exercise = Exercise(
     conventions=True,
     changed_argument_cost=0.1,
 )
+exercise.masks(ex8.cofiCostFunc, "R")
 MATRICES = [("num_movies", "num_features"), ("num_users", "num_features")]
 exercise.unrolled(ex8.cofiCostFunc, "params", "grad", shapes=MATRICES)
 

@@ -162,12 +162,14 @@ class OctaveBackend(Backend):
 
     def convention(self, function: Function) -> Convention:
         """That of the original course. Parameters with a default are passed if they are taken."""
-        convention = Convention(from_one=True, by_columns=True)
+        convention = Convention(from_one=True, by_columns=True, masks=True, diagonals=True)
         header = self._header(function.name)
         if not header or not function.defaults or "varargin" in header.parameters:
             return convention
         count = len(header.parameters)
         most_passed = max(len(case.arguments) for case in function.cases)
+        if function.parameters[count:] == [function.scale]:
+            return replace(convention, order=tuple(range(count)), own_scale=True)
         if most_passed <= count <= len(function.parameters):
             return replace(convention, order=tuple(range(count)))
         return convention

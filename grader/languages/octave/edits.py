@@ -5,6 +5,7 @@ hint, so the specific rules come before the vague ones.
 """
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from grader.languages.octave.reading import tokens
@@ -63,6 +64,19 @@ def edits_of(file: MFile) -> list[Edit]:
             if len(group) > 1 and rule is not _wrong_variable:
                 splices = [splice for edit in group for splice in edit.splices]
                 found.append(group[0]._replace(splices=tuple(splices)))
+    return found + _moved_lines(statements)
+
+
+def _moved_lines(statements: list["_Statement"]) -> list[Edit]:
+    """An assignment that stands beside an `end`, moved to its other side."""
+    found = []
+    for first, second in pairwise(statements):
+        if first.is_end and second.is_assignment:
+            moved = first.before(0, second.code(*second.whole) + "; "), second.dropped()
+            found.append(second.edit("after-block", second.whole, *moved))
+        elif first.is_assignment and second.is_end:
+            moved = first.dropped(), second.after(0, "; " + first.code(*first.whole))
+            found.append(first.edit("inside-block", first.whole, *moved))
     return found
 
 
@@ -139,6 +153,17 @@ class _Statement:
     def whole(self) -> tuple[int, int]:
         return 0, len(self.tokens) - 1
 
+    @property
+    def is_end(self) -> bool:
+        return self.text(0) in ("end", "endfor", "endif", "endwhile")
+
+    @property
+    def is_assignment(self) -> bool:
+        return self.value_start > 0 and self.text(0) not in tokens.KEYWORDS
+
+    def dropped(self) -> Splice:
+        return self.tokens[0].start, self.tokens[-1].end, "1"
+
     def is_variable(self, position: int) -> bool:
         return position >= self.value_start and self.text(position) in self.file.variables
 
@@ -156,6 +181,13 @@ def _dimension(statement: _Statement, at: int) -> Iterator[Edit]:
     elif last in ("1", "2"):
         other = statement.replace(closing - 1, "2" if last == "1" else "1")
         yield statement.edit("wrong-axis", (at, closing), other)
+
+
+def _extra_call(statement: _Statement, at: int) -> Iterator[Edit]:
+    is_function = statement.tokens[at].is_identifier and at >= statement.value_start
+    if is_function and not statement.is_variable(at) and len(statement.arguments(at)) == 1:
+        call = at, statement.partners[at + 1]
+        yield statement.edit("extra-call", call, statement.replace(at, ""))
 
 
 def _size(statement: _Statement, at: int) -> Iterator[Edit]:
@@ -239,6 +271,12 @@ def _fixed_number(statement: _Statement, at: int) -> Iterator[Edit]:
                 yield statement.edit("fixed-number", statement.whole, new)
 
 
+def _fixed_index(statement: _Statement, at: int) -> Iterator[Edit]:
+    if statement.text(at).isdigit() and statement.text(at + 1) in (",", ")"):
+        for counter in statement.file.counters[:6]:
+            yield statement.edit("fixed-index", statement.whole, statement.replace(at, counter))
+
+
 def _operator(statement: _Statement, at: int) -> Iterator[Edit]:
     for other in OTHER_OPERATORS.get(statement.text(at), []):
         yield statement.edit("operator", statement.around(at), statement.replace(at, f" {other} "))
@@ -280,9 +318,8 @@ def _statement(statement: _Statement, at: int) -> Iterator[Edit]:
         return
     if statement.text(at) == "=":
         yield statement.edit("overwritten", statement.whole, statement.replace(at, "+="))
-    if statement.tokens[0].text not in tokens.KEYWORDS:
-        dropped = statement.tokens[0].start, statement.tokens[-1].end, "1"
-        yield statement.edit("extra-step", statement.whole, dropped)
+    if statement.is_assignment:
+        yield statement.edit("extra-step", statement.whole, statement.dropped())
 
 
 def _wrong_variable(statement: _Statement, at: int) -> Iterator[Edit]:
@@ -292,13 +329,35 @@ def _wrong_variable(statement: _Statement, at: int) -> Iterator[Edit]:
                 yield statement.edit("wrong-variable", (at, at), statement.replace(at, other))
 
 
+# The order in which edits are tried.
 KINDS = (
-    *("missing-dimension", "wrong-axis", "length-of-matrix", "wrong-size", "pow2", "missing-dot"),
-    *("comparison", "sign", "transpose", "brackets", "loop-range", "fixed-number", "wrong-entries"),
-    *("overwritten", "operator", "operand-order", "wrong-function", "wrong-number", "extra-step"),
+    "extra-call",
+    "missing-dimension",
+    "wrong-axis",
+    "length-of-matrix",
+    "wrong-size",
+    "pow2",
+    "missing-dot",
+    "after-block",
+    "inside-block",
+    "comparison",
+    "sign",
+    "transpose",
+    "extra-step",
+    "brackets",
+    "loop-range",
+    "fixed-number",
+    "fixed-index",
+    "wrong-entries",
+    "overwritten",
+    "operator",
+    "operand-order",
+    "wrong-function",
+    "wrong-number",
     "wrong-variable",
 )
 RULES = (
+    _extra_call,
     _dimension,
     _size,
     _pow2,
@@ -308,6 +367,7 @@ RULES = (
     _transpose,
     _brackets,
     _fixed_number,
+    _fixed_index,
     _operator,
     _operand_order,
     _wrong_function,

@@ -77,11 +77,18 @@ class MFile:
         names = []
         for header in self.headers:
             names += header.parameters
+        names += self.counters
+        for each in self.assignments:
+            names += each.targets
+        return list(dict.fromkeys(names))
+
+    @cached_property
+    def counters(self) -> list[str]:
+        """The variables of `for` loops."""
+        names = []
         for statement in self.statements:
             if statement[0].text in ("for", "parfor"):
                 names += _identifiers(statement)[:1]
-        for each in self.assignments:
-            names += each.targets
         return list(dict.fromkeys(names))
 
     @cached_property
