@@ -130,6 +130,9 @@ class Exercise:
     With `conventions`, right code earns its points under other names, argument orders, forms of
     vectors and returned values too; see also `indices` and `unrolled`. `changed_argument_cost` is
     the share of a part that right code loses if it changes an argument: from 0 to 1.
+
+    To find the line of a mistake, a key holds the values that the reference passes through.
+    `secret_steps` lists the functions for which a release must not hold them.
     """
 
     def __init__(
@@ -143,6 +146,7 @@ class Exercise:
         time_limit: float = 2,
         conventions: bool = False,
         changed_argument_cost: float = 1,
+        secret_steps: Sequence[AnyCallable] = (),
     ) -> None:
         if not 0 <= changed_argument_cost <= 1:
             raise ValueError("changed_argument_cost must be a share from 0 to 1")
@@ -153,6 +157,8 @@ class Exercise:
         self.supplied_wins = supplied_wins
         self.conventions, self.changed_argument_cost = conventions, changed_argument_cost
         self.meanings: dict[str, Meanings] = defaultdict(Meanings)  # by the name of a function
+        self.secret_steps = [function.__name__ for function in secret_steps]
+        self.textbook: dict[str, Any] = {}  # what textbook.py defines, if there is one
         self.parts: list[DeclaredPart] = []
         self.written_parts: list[WrittenPart] = []
         self.folder = Path(_caller()[0]).parent

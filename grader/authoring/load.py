@@ -65,6 +65,9 @@ def exercise(folder: Path) -> Exercise:
     if (folder / "mistakes.py").is_file():
         with blame(folder):
             importlib.import_module(f"{loaded.__package__}.mistakes")
+    if (folder / "textbook.py").is_file():
+        with blame(folder):
+            found.textbook = vars(importlib.import_module(f"{loaded.__package__}.textbook"))
     return found
 
 

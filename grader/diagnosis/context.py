@@ -1,7 +1,11 @@
 """What a rule is given."""
 
+import re
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
+
+import numpy as np
 
 from grader.languages.backend import Backend
 from grader.model.definitions import Loaded
@@ -37,6 +41,24 @@ class Context:
     def is_cheap(self) -> bool:
         """Whether calling again is worth it: not after a hang or a crash."""
         return not self.attempt.problem or self.attempt.problem.kind == "exception"
+
+    @cached_property
+    def is_numeric(self) -> bool:
+        """Whether the function works on arrays or real numbers, and not on lists or text alone."""
+        for case in self.attempt.cases:
+            values = [*self.attempt.arguments(case), *self.attempt.part.expected[case].values()]
+            if any(isinstance(value, np.ndarray | float) for value in values):
+                return True
+        return False
+
+    def own_name(self, parameter: str) -> str:
+        """What the student calls one of the handout's parameters. Also in `len(X)`."""
+        attempt = self.attempt
+        handout = attempt.function.parameters
+        positions = attempt.convention.positions(attempt.function, handout)
+        own = attempt.found.parameters if attempt.found else []
+        names = {handout[position]: name for position, name in zip(positions, own, strict=False)}
+        return re.sub(r"(?<![.\w])\w+", lambda word: names.get(word[0], word[0]), parameter)
 
     def call(
         self, cases: list[list[Any]], patience: float = PATIENCE, **options: Any

@@ -2,15 +2,20 @@
 
 import logging
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from grader.diagnosis import (
     absence,
     advice,
     algebra,
+    conditions,
     conventions,
     errors,
+    fixed_sizes,
+    items,
     known,
+    lines,
     patterns,
     probes,
     repair,
@@ -18,6 +23,7 @@ from grader.diagnosis import (
     symptoms,
 )
 from grader.diagnosis.context import Context
+from grader.diagnosis.locating import rules as locating
 from grader.languages.backend import Ability
 from grader.model.finding import Finding
 
@@ -27,6 +33,7 @@ log = logging.getLogger(__name__)
 class Rule(NamedTuple):
     find: Callable[[Context], list[Finding]]
     needs: Ability | None = None
+    wants_details: bool = False  # it may leave the student looking, so DETAILS are added
 
 
 # These explain a part on their own, whatever values it gave.
@@ -36,26 +43,41 @@ OVERRIDING = [
     Rule(root_cause.wrong_helper),
 ]
 
-# The first that finds something gives the hint for wrong values.
+# The first that finds something gives the hint for wrong values. Cheap rules come before dear ones.
 RULES = [
     Rule(probes.default_values),
     Rule(known.mistake),
     Rule(conventions.other_returned_values, needs="other-conventions"),
-    Rule(symptoms.returned_values),
+    Rule(symptoms.returned_values, wants_details=True),
     Rule(symptoms.telling_difference),
-    Rule(algebra.factors),
-    Rule(patterns.relation),
-    Rule(probes.global_variable, needs="set-variables"),
     Rule(conventions.other_arguments, needs="other-conventions"),
+    Rule(locating.column_meets_vector, needs="trace"),
+    Rule(algebra.factors),
+    Rule(items.turned_or_unchanged),
+    Rule(patterns.relation_of_arrays),
+    Rule(probes.global_variable, needs="set-variables"),
     Rule(probes.integer_input),
-    Rule(errors.cause),
-    Rule(repair.edits_after_a_symptom, needs="edit"),
-    Rule(errors.symptom),
+    Rule(errors.cause, wants_details=True),
+    Rule(errors.on_empty_input),
+    Rule(fixed_sizes.find, needs="trace"),
+    Rule(locating.unused_value, needs="trace"),
+    Rule(locating.misshapen_step, needs="trace"),
     Rule(repair.edits, needs="edit"),
-    Rule(symptoms.difference),
-    Rule(probes.ignored_argument),
-    Rule(symptoms.some_entries),
-    Rule(symptoms.some_cases),
+    Rule(patterns.relation_of_plain_values),
+    Rule(items.difference, wants_details=True),
+    Rule(symptoms.clear_difference, wants_details=True),
+    Rule(probes.ignored_argument, wants_details=True),
+    Rule(locating.inner_step, needs="trace", wants_details=True),
+    Rule(errors.symptom, wants_details=True),
+    Rule(symptoms.difference, wants_details=True),
+    Rule(symptoms.some_entries, wants_details=True),
+    Rule(locating.any_step, needs="trace", wants_details=True),
+]
+
+# What is known of a failure whose cause is not.
+DETAILS = [
+    Rule(conditions.when_it_fails),
+    Rule(locating.right_so_far, needs="trace"),
 ]
 
 # Each of these may add a remark that costs nothing.
@@ -70,20 +92,39 @@ ADVICE = [
 def diagnose(context: Context) -> list[Finding]:
     """The causes of a failed part, the main one first; none if nothing fits."""
     if context.attempt.all_right:
-        return symptoms.changed_arguments(context)
+        return _apply(Rule(symptoms.changed_arguments), context)
     overriding = _first(OVERRIDING, context)
     if overriding:
         return overriding
-    changed = symptoms.changed_arguments(context)
-    causes = _first(RULES, context)
+    cost = context.key.changed_argument_cost
+    changed = _apply(Rule(symptoms.changed_arguments), context) if cost else []
+    causes = _causes(context)
     # What costs the most points comes first.
-    return changed + causes if context.key.changed_argument_cost == 1 else causes + changed
+    return changed + causes if cost == 1 else causes + changed
+
+
+def _causes(context: Context) -> list[Finding]:
+    for rule in RULES:
+        findings = _apply(rule, context)
+        if findings:
+            break
+    if not findings or rule.wants_details:
+        findings = findings + _all(DETAILS, context)
+    elif findings[0].source == "general" and not any("problem" in f.facts for f in findings):
+        findings = findings + errors.led_to(context)
+    if findings and findings[0].id != "right-so-far":
+        return _apply(Rule(partial(lines.placed, findings)), context) or findings
+    return _apply(Rule(lines.wrong_return, "trace"), context) or [Finding("unexplained"), *findings]
 
 
 def advise(context: Context) -> list[Finding]:
     """Remarks on a part that has been started."""
+    return _all(ADVICE, context)
+
+
+def _all(rules: list[Rule], context: Context) -> list[Finding]:
     findings = []
-    for rule in ADVICE:
+    for rule in rules:
         findings += _apply(rule, context)
     return findings
 
@@ -103,6 +144,6 @@ def _apply(rule: Rule, context: Context) -> list[Finding]:
     try:
         return rule.find(context)
     except Exception:
-        log.debug("The rule %s failed", rule.find.__name__, exc_info=True)
+        log.debug("The rule %s failed", rule.find, exc_info=True)
         context.backend.end_worker()  # it may be in the middle of a reply
         return []

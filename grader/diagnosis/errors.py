@@ -1,6 +1,12 @@
 """Exceptions, syntax errors, hangs and crashes, at the student's own line."""
 
+import difflib
+
+from msgspec.structs import replace
+
+from grader.diagnosis import conditions, shapes, traits
 from grader.diagnosis.context import Context
+from grader.diagnosis.locating.traced import expressions_of
 from grader.model.calls import Problem
 from grader.model.finding import Finding
 
@@ -17,7 +23,13 @@ SYMPTOMS = (
     "assigned-shape",
     "joined-shapes",
     "index-zero",
+    "list-index",
+    "too-many-indices",
+    "join-dimensions",
     "reshape-size",
+    "item-not-there",
+    "no-items",
+    "compare-kinds",
 )
 
 
@@ -29,6 +41,24 @@ def cause(context: Context) -> list[Finding]:
 def symptom(context: Context) -> list[Finding]:
     """What stopped the call, if something earlier may have led to it."""
     return [finding for finding in _stopped_by(context) if finding.id in SYMPTOMS]
+
+
+def on_empty_input(context: Context) -> list[Finding]:
+    """An exception that needs no further search: the code does not expect an empty input."""
+    condition = conditions.when_it_fails(context)
+    if context.attempt.problem and condition and condition[0].facts["trait"] in traits.CERTAIN:
+        facts = condition[0].facts | {"problem": context.attempt.problem}
+        return [Finding("empty-input", facts, context.attempt.problem.place)]
+    return []
+
+
+def led_to(context: Context) -> list[Finding]:
+    """For a cause that was found on another line than the exception."""
+    problem = context.attempt.problem
+    if not problem or not problem.inside:
+        return []
+    outermost = next(iter(problem.inside.values()))
+    return [Finding("led-to", {"problem": problem, "line": outermost.line})]
 
 
 def describe(problem: Problem, context: Context) -> Finding:
@@ -45,6 +75,7 @@ def describe(problem: Problem, context: Context) -> Finding:
         facts = {"problem": problem, "limit": context.key.time_limit}
         return Finding(problem.kind, facts, problem.place)
     finding = backend.name_problem(problem)
+    finding.facts["has_arrays"] = context.is_numeric
     found = context.attempt.found
     if finding.id == "argument-count" and found:
         return Finding("argument-count", {"yours": found.parameters})
@@ -58,7 +89,26 @@ def describe(problem: Problem, context: Context) -> Finding:
 
 def _stopped_by(context: Context) -> list[Finding]:
     problem = context.attempt.problem
-    return [describe(problem, context)] if problem else []
+    if not problem:
+        return []
+    finding = describe(problem, context)
+    if problem.shapes and finding.facts.get("problem") == problem:
+        named = replace(problem, shapes=shapes.on_failing_line(context.attempt))
+        finding.facts["problem"] = named
+    if finding.id == "undefined-name":
+        finding.facts |= _what_was_meant(finding.facts["name"], context)
+    return [finding]
+
+
+def _what_was_meant(name: str, context: Context) -> dict[str, str]:
+    """A supplied function of that name, or the student's own variable with a like name."""
+    support, found = context.key.support, context.attempt.found
+    if name in support.names and support.name:
+        return {"module": support.name}
+    own = list(found.parameters) if found else []
+    own += [expression.variable for expression in expressions_of(context)]
+    similar = difflib.get_close_matches(name, set(own) - {name}, n=1, cutoff=0.7)
+    return {"similar": similar[0]} if similar else {}
 
 
 def _bad_call(problem: Problem, context: Context) -> Finding | None:

@@ -1,15 +1,20 @@
 """Factors in a case's own terms, such as 2m or 1/lambda, and how to say them."""
 
+import math
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from itertools import combinations_with_replacement
 from typing import Any
 
 import numpy as np
 
+from grader.model.comparisons import Close
+from grader.model.key import Function, Part
 from grader.scoring.attempt import Attempt
 
 MAX_SYMBOLS = 6
+MIN_CASES = 3  # fewer could agree with a factor by chance
 
 
 @dataclass(frozen=True)
@@ -19,22 +24,56 @@ class Monomial:
     values: np.ndarray  # for each case
 
 
+@lru_cache(maxsize=64)
+def _symbols(part: Part, function: Function) -> dict[str, np.ndarray]:
+    cases = []
+    for position in part.cases:
+        stored = function.cases[position]
+        cases.append(function.by_name(stored.arguments) | stored.sizes)
+    names = [*function.cases[0].sizes, *function.parameters]
+    for name in function.parameters:
+        names += [f"len({name})", f"{name}.shape[1]"]
+    distinct: dict[tuple[float, ...], str] = {}
+    for name in names:
+        column = tuple(value_of(name, named) for named in cases)
+        if not np.isnan(column).any() and len(set(column)) > 1:
+            distinct.setdefault(column, name)
+    return {name: np.array(column) for column, name in list(distinct.items())[:MAX_SYMBOLS]}
+
+
 def symbols(attempt: Attempt) -> dict[str, np.ndarray]:
     """The sizes and numeric arguments that vary from case to case, each under its best name."""
-    cases = [attempt.named(case) for case in range(len(attempt.part.cases))]
-    series = {
-        name: [case.get(name) for case in cases]
-        for name in (*attempt.function.cases[0].sizes, *attempt.function.parameters)
-    }
-    for name in attempt.function.parameters:
-        shapes = [getattr(case.get(name), "shape", ()) for case in cases]
-        for axis, label in enumerate((f"len({name})", f"{name}.shape[1]")):
-            series[label] = [shape[axis] if len(shape) > axis else None for shape in shapes]
-    distinct: dict[tuple[Any, ...], str] = {}
-    for name, values in series.items():
-        if all(isinstance(value, int | float) for value in values) and len(set(values)) > 1:
-            distinct.setdefault(tuple(values), name)
-    return {name: np.array(values, float) for values, name in list(distinct.items())[:MAX_SYMBOLS]}
+    return _symbols(attempt.part, attempt.function)
+
+
+def value_of(symbol: str, named: dict[str, Any]) -> float:
+    """A symbol's value on one case, or NaN if it has none there."""
+    if symbol in named:
+        value = named[symbol]
+        return float(value) if isinstance(value, int | float) and abs(value) < 1e300 else math.nan
+    axis = 0 if symbol.startswith("len(") else 1
+    array = named.get(symbol.removeprefix("len(").removesuffix(")").removesuffix(".shape[1]"))
+    shape = (len(array),) if isinstance(array, list | tuple | str) else getattr(array, "shape", ())
+    return float(shape[axis]) if len(shape) > axis else math.nan
+
+
+def between(
+    attempt: Attempt, pairs: dict[int, tuple[np.ndarray, np.ndarray]]
+) -> dict[str, Any] | None:
+    """The simple factor by which, on each case, the first array is the second. See `describe`."""
+    ratios = {}
+    for case, (yours, right) in pairs.items():
+        if right.any():
+            ratios[case] = np.vdot(yours, right) / np.vdot(right, right)
+        if not Close().matches(yours, ratios.get(case, 1) * right):
+            return None
+    if len(ratios) < MIN_CASES:
+        return None
+    for monomial in monomials(symbols(attempt), len(attempt.part.cases)):
+        constants = np.array(list(ratios.values())) / monomial.values[list(ratios)]
+        if tidy(constants[0]) and np.allclose(constants, constants[0], rtol=1e-6, atol=0):
+            return describe(constants[0], monomial)
+    return None
 
 
 def monomials(named: dict[str, np.ndarray], cases: int) -> list[Monomial]:

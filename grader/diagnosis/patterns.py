@@ -10,7 +10,6 @@ from grader.diagnosis.context import Context
 from grader.model.comparisons import Close
 from grader.model.finding import Finding
 from grader.model.numeric import numbers
-from grader.scoring.attempt import Attempt
 
 # Each takes what came back and what is right, and gives two things that are equal if it fits.
 Relation = Callable[[np.ndarray, np.ndarray], tuple[Any, Any]]
@@ -48,7 +47,17 @@ RELATIONS: list[tuple[str, dict[str, Any], Relation]] = [
 ]
 
 
-def relation(context: Context) -> list[Finding]:
+def relation_of_arrays(context: Context) -> list[Finding]:
+    """Among many real numbers, a relation is no accident, and says what the mistake is."""
+    return _relation(context) if context.is_numeric else []
+
+
+def relation_of_plain_values(context: Context) -> list[Finding]:
+    """Among lists and whole numbers it says less, so it is looked for later."""
+    return [] if context.is_numeric else _relation(context)
+
+
+def _relation(context: Context) -> list[Finding]:
     """The first relation that holds on every case, for the first wrong observation."""
     attempt = context.attempt
     for name in attempt.names:
@@ -63,7 +72,7 @@ def relation(context: Context) -> list[Finding]:
             is_right &= attempt.part.passes(case, {name: observed[name]})
         if is_right:
             continue
-        for id, facts, holds in _candidates(attempt, pairs):
+        for id, facts, holds in _candidates(context, pairs):
             if all(_holds(holds, n, *pairs[n]) for n in [attempt.shown, *attempt.cases]):
                 return [Finding(id, {"term": name} | facts)]
         break
@@ -71,13 +80,14 @@ def relation(context: Context) -> list[Finding]:
 
 
 def _candidates(
-    attempt: Attempt, pairs: list[tuple[np.ndarray, np.ndarray]]
+    context: Context, pairs: list[tuple[np.ndarray, np.ndarray]]
 ) -> Iterator[tuple[str, dict[str, Any], Callable[..., tuple[Any, Any]]]]:
     """Every relation, as a function of the case too."""
+    attempt = context.attempt
     for name in attempt.function.parameters:
         yield (
             "returns-argument",
-            {"argument": name},
+            {"argument": context.own_name(name)},
             lambda n, got, _, name=name: (got, numbers(attempt.named(n).get(name))),
         )
     if any(got.any() for got, _ in pairs):  # all zeros would pass for "truncated"

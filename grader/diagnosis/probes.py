@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.diagnosis import factor
+from grader.diagnosis import factor, symptoms
 from grader.diagnosis.context import Context
 from grader.model import codec
 from grader.model.finding import Finding
@@ -52,7 +52,17 @@ def global_variable(context: Context) -> list[Finding]:
                 is_defined = name not in undefined or name in context.loaded.broken
                 id = "global-variable" if is_defined else "undefined-variable"
                 place = problem.place if problem else None
-                return [Finding(id, {"name": name, "meaning": guess[name]}, place)]
+                return [
+                    Finding(
+                        id,
+                        {
+                            "name": name,
+                            "meaning": guess[name],
+                            "own": context.own_name(guess[name]),
+                        },
+                        place,
+                    )
+                ]
     finally:
         context.backend.end_worker()  # its variables were overwritten
     return []
@@ -78,15 +88,19 @@ def integer_input(context: Context) -> list[Finding]:
 def ignored_argument(context: Context) -> list[Finding]:
     """The result stays the same when an argument changes, where the reference's does not."""
     attempt = context.attempt
+    if attempt.problem or symptoms.difference(context):
+        return []
     ignored = []
     for position, name in enumerate(attempt.function.parameters):
+        if len({codec.pack(attempt.named(case).get(name)) for case in attempt.cases}) < 2:
+            continue  # this part gives it one value only, so ignoring it costs nothing here
         altered = {a.case: a.value for a in attempt.part.altered if a.position == position}
         if len(altered) < 2 or _reacts(context, position, altered):
             continue
         # Labels can stay the same by chance, so a large change is tried on every case as well.
         far = {case: _far_from(attempt.arguments(case)[position]) for case in attempt.cases}
         if not _reacts(context, position, far):
-            ignored.append(name)
+            ignored.append(context.own_name(name))
     return [Finding("ignored-argument", {"ignored": ignored})] if ignored else []
 
 

@@ -4,7 +4,7 @@ from itertools import permutations
 
 import numpy as np
 
-from grader.diagnosis import factor
+from grader.diagnosis import lines, shapes
 from grader.diagnosis.context import Context
 from grader.model.comparisons import Close
 from grader.model.finding import Finding
@@ -13,13 +13,30 @@ from grader.scoring.attempt import Attempt
 from grader.scoring.route import items
 from grader.scoring.route import returned_values as split
 
-TELLING_DIFFERENCES = ("only-lines",)  # these name the cause, and not only a symptom
+# These name the cause, and not only a symptom.
+TELLING_DIFFERENCES = ("only-lines", "table-rows", "table-columns")
+# These say less than a wrong value on the way to the result does.
+VAGUE_DIFFERENCES = ("wrong-shape", "not-finite")
 MAX_SWAPPED = 5
 
 
 def changed_arguments(context: Context) -> list[Finding]:
-    changed = context.attempt.changed
-    return [Finding("changed-arguments", {"changed": changed})] if changed else []
+    attempt = context.attempt
+    if not attempt.changed:
+        return []
+    case = next(
+        case for case in attempt.cases if attempt.changed[0] in attempt.results[case].changed
+    )
+    place = None
+    if "find-change" in context.backend.abilities:
+        (result,) = context.call([attempt.arguments(case)], find_change=True)
+        place = result.outcome.changed_at
+    facts = {
+        "changed": [context.own_name(name) for name in attempt.changed],
+        "is_array": isinstance(attempt.named(case)[attempt.changed[0]], np.ndarray),
+        "place": place,
+    }
+    return [Finding("changed-arguments", facts, place)]
 
 
 def returned_values(context: Context) -> list[Finding]:
@@ -29,7 +46,11 @@ def returned_values(context: Context) -> list[Finding]:
     if attempt.problem or not returns:
         return []
     if outcome.value is None:
-        facts = {"printed": bool(outcome.printed), "always": not any(attempt.right)}
+        facts = {
+            "printed": bool(outcome.printed),
+            "always": all(each.value is None for each in attempt.outcomes),
+            "returned": lines.returned_expression(context),
+        }
         return [Finding("returns-none", facts)]
     if _is_swapped(attempt):
         return [Finding("swapped-values")]
@@ -80,11 +101,29 @@ def difference(context: Context) -> list[Finding]:
     if not finding:
         return []
     finding.facts |= {"term": name, "warning": attempt.outcomes[attempt.shown].warning}
+    if finding.id == "wrong-shape":
+        finding.facts |= _shapes_by_name(attempt, name)
     return [finding]
+
+
+def _shapes_by_name(attempt: Attempt, name: str) -> dict[str, str]:
+    yours, wanted = {}, {}
+    for case in [attempt.shown, *attempt.failing]:
+        observed = attempt.observed[case]
+        got = numbers(observed[name]) if observed else None
+        right = numbers(attempt.part.expected[case][name])
+        if got is not None and right is not None:
+            yours[case], wanted[case] = got.shape, right.shape
+    yours_named, wanted_named = shapes.both_by_name(attempt, yours, wanted)
+    return {"yours_named": yours_named, "wanted_named": wanted_named}
 
 
 def telling_difference(context: Context) -> list[Finding]:
     return [finding for finding in difference(context) if finding.id in TELLING_DIFFERENCES]
+
+
+def clear_difference(context: Context) -> list[Finding]:
+    return [finding for finding in difference(context) if finding.id not in VAGUE_DIFFERENCES]
 
 
 def wrong_name(attempt: Attempt) -> str:
@@ -117,19 +156,4 @@ def some_entries(context: Context) -> list[Finding]:
             for indices in (from_start, from_end):
                 if len(indices) == 1:
                     return [Finding(id, {"term": name, "index": indices.pop()})]
-    return []
-
-
-def some_cases(context: Context) -> list[Finding]:
-    """Right, or wrong, exactly when a size or an argument has one value."""
-    right = np.array(context.attempt.right)
-    for name, column in factor.symbols(context.attempt).items():
-        for id, chosen in (("right-only-when", right), ("wrong-only-when", ~right)):
-            if not chosen.any():
-                continue
-            value = column[chosen][0]
-            is_special = id == "wrong-only-when" and value in (0, 1)
-            is_repeated = chosen.sum() > 1 and value != 1  # much wrong code is right on one row
-            if ((column == value) == chosen).all() and (is_special or is_repeated):
-                return [Finding(id, {"name": name, "value": value})]
     return []

@@ -4,9 +4,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import Any, ClassVar, Literal
 
-from grader.model.calls import Calls, Outcome, Problem
+from grader.model.calls import Calls, EditScope, Outcome, Problem
 from grader.model.conventions import HANDOUT, Convention
 from grader.model.definitions import Loaded, Suspect, Wanted
+from grader.model.expressions import Expression
 from grader.model.finding import Finding
 from grader.model.key import Function
 
@@ -15,6 +16,8 @@ Ability = Literal[
     "other-conventions",  # work in this language may differ from `convention`
     "set-variables",  # it obeys `Calls.variables`
     "edit",  # it lists `suspects`, and obeys `Calls.edits`
+    "trace",  # it lists `expressions`, and obeys `Calls.record` and `Calls.substitutions`
+    "find-change",  # it obeys `Calls.find_change`
 ]
 
 
@@ -58,6 +61,10 @@ class Backend(ABC):
         """How this language writes a function of the handout."""
         return HANDOUT
 
-    def suspects(self, function: str) -> list[Suspect]:
+    def suspects(self, function: str, scope: EditScope) -> list[Suspect]:
         """What each edit that can be made to a function would change. Needs "edit"."""
+        raise NotImplementedError
+
+    def expressions(self, function: str) -> list[Expression]:
+        """Those of a function and of its ungraded helpers. Needs "trace"."""
         raise NotImplementedError

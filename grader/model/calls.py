@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 from grader.model import values
 
@@ -35,11 +35,19 @@ class Problem(Struct):
     place: Place | None = None
     inside: dict[Text, Place] = {}  # where each running function was, outermost first
     shapes: dict[Text, Text] = {}  # the arrays named on the line
+    column: int = 0  # of a syntax error, from 1
     name: Text = ""  # the name that could not be found, or that hides a built-in
 
     @property
     def ends_worker(self) -> bool:
         return self.kind in ("timeout", "crash", "exit")
+
+
+class EditScope(Struct):
+    """Which edits are worth listing. A backend may list more."""
+
+    near: list[Place] = []  # only those on these lines, if any are given
+    arrays: bool = True  # also those that only make sense for arrays
 
 
 class Calls(Struct, tag=True):
@@ -51,6 +59,10 @@ class Calls(Struct, tag=True):
     record_figure: bool = False
     variables: list[dict[str, Any]] = []  # top-level variables to set before each call
     edits: list[list[int]] = []  # for each call, positions among the function's suspects
+    edit_scope: EditScope = field(default_factory=EditScope)  # with which those were listed
+    record: bool = False  # the values of the function's expressions
+    substitutions: list[bytes] = []  # for each call, a packed Trace of values to use instead
+    find_change: bool = False  # only look for the line that changes an argument
 
 
 class Outcome(Struct, tag=True):
@@ -62,6 +74,8 @@ class Outcome(Struct, tag=True):
     changed: list[int] = []  # positions of the arguments that the call modified
     printed: Text = ""
     warning: Text = ""
+    trace: bytes = b""  # a packed Trace, if one was asked for
+    changed_at: Place | None = None  # if that was asked for
 
     def __post_init__(self) -> None:
         """Make the values plain: in the worker, and again on arrival in case they were forged."""

@@ -49,6 +49,7 @@ class Function(Struct, eq=False):
     masks: list[str] = []  # arguments of 0 and 1 that stand for false and true
     diagonals: list[str] = []  # vectors that are the diagonal of a matrix
     scale: str = ""  # a last parameter that is only the largest size of the result's entries
+    steps: bytes = b""  # the values that the reference passes through: a packed list of Steps
 
     @property
     def returns(self) -> list[str]:
@@ -96,6 +97,13 @@ class Advice(Struct):
     expected: Observed
 
 
+class SpareCase(Struct):
+    """A further case that costs no points. It tests a guess that was made on the others."""
+
+    case: StoredCase
+    accepted: list[Observed]
+
+
 class Part(Struct, eq=False):
     """One line of the score table."""
 
@@ -112,6 +120,7 @@ class Part(Struct, eq=False):
     terms: list[Term] = []
     altered: list[AlteredCase] = []
     advice: list[Advice] = []
+    spare: bytes = b""  # a packed list of SpareCases, which few submissions need
 
     def passes(self, case: int, observed: Observed) -> bool:
         """Whether these values together are a right answer. `case` is a position in `cases`."""

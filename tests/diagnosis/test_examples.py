@@ -14,6 +14,7 @@ declare   More lines for exercise.py, where `part` is the part that judges `f`.
 options   More arguments for that part, such as "compare=Exact()".
 exercise  An exercise of the real course, in place of `right`. It goes with `file` and `part`.
 part      The id of the part to look at.
+lists     true makes it `f(items, x)`, for a list of whole numbers and one such number.
 slow      true moves the example to the slow tier.
 """
 
@@ -31,8 +32,8 @@ from grader.diagnosis.patterns import RELATIONS
 from grader.languages.python.editing.rules import RULES
 
 CATALOGUE = support.ROOT / "grader/formats/catalogues/en"
-NOT_HINTS = ("report*.toml", "notes*.toml", "submission.toml", "pieces.toml")
-FIELDS = "right wrong file says mistake helpers declare options exercise part slow"
+NOT_HINTS = ("report*.toml", "notes*.toml", "submission.toml", "pieces.toml", "trust.toml")
+FIELDS = "right wrong file says mistake helpers declare options exercise part lists slow"
 
 RIGHT = "return X @ w - k * y"
 EXERCISE = """
@@ -49,6 +50,27 @@ def cases(rng):
     for m, n in ((3, 2), (4, 3), (3, 3), (5, 2), (4, 5), (6, 4), (7, 3), (1, 2)):
         X, y, w = (rng.uniform(0.2, 3, shape).round(2) for shape in ((m, n), m, n))
         yield X, y, w, round(rng.uniform(1.1, 2.9), 2)
+
+
+part = exercise.part("f", "The Function", 10, tiny.f, cases, {options})
+{declare}
+"""
+
+LISTS_RIGHT = "return [item + x for item in items]"
+LISTS_EXERCISE = """
+from grader import Exercise
+
+from . import tiny
+
+exercise = Exercise("Tiny")
+
+
+def cases(rng):
+    yield [], 2
+    for length in (1, 2, 3, 4, 5, 6, 7, 8):
+        yield rng.integers(0, 9, length).tolist(), int(rng.integers(1, 6))
+    yield [4, 1, 4, 7], 4
+    yield [3, 2, 8], 2
 
 
 part = exercise.part("f", "The Function", 10, tiny.f, cases, {options})
@@ -75,8 +97,9 @@ def as_parameter(hint, example):
     return pytest.param(hint, example, id=hint, marks=marks)
 
 
-def module_with(body):
-    return "import numpy as np\n\n\ndef f(X, y, w, k):\n" + textwrap.indent(body, "    ") + "\n"
+def module_with(body, example):
+    parameters = "items, x" if example.get("lists") else "X, y, w, k"
+    return f"import numpy as np\n\n\ndef f({parameters}):\n{textwrap.indent(body, '    ')}\n"
 
 
 @pytest.fixture(scope="module")
@@ -85,8 +108,11 @@ def grader_for(graded, tmp_path_factory):
     graders = {}
 
     def find(example):
-        solution = module_with(example.get("right", RIGHT)) + example.get("helpers", "")
-        exercise = EXERCISE.format(
+        right, template = (
+            (LISTS_RIGHT, LISTS_EXERCISE) if example.get("lists") else (RIGHT, EXERCISE)
+        )
+        solution = module_with(example.get("right", right), example) + example.get("helpers", "")
+        exercise = template.format(
             options=example.get("options", ""), declare=example.get("declare", "")
         )
         if (solution, exercise) not in graders:
@@ -103,7 +129,7 @@ def grader_for(graded, tmp_path_factory):
 
 @pytest.mark.parametrize(("hint", "example"), [as_parameter(*pair) for pair in EXAMPLES])
 def test_the_example_gets_its_hint(graded, grader_for, hint, example):
-    code = example["file"] if "file" in example else module_with(example["wrong"])
+    code = example["file"] if "file" in example else module_with(example["wrong"], example)
     if "exercise" in example:
         report = graded(example["exercise"], code)
     else:

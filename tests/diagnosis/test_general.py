@@ -26,6 +26,8 @@ def bare(graded, tmp_path_factory):
     shutil.copytree(ROOT / "data", root / "data")
     grader = support.Grader(graded.backends)
     grader.keys["ex2", 0] = key_for(Course(root), "ex2")
+    grader.keys["ex2", 0].conventions = False
+    grader.keys["ex2", 0].changed_argument_cost = 1
     return grader
 
 
@@ -53,14 +55,14 @@ def regularized(body, parameters="theta, X, y, lambda_"):
         (f"{RIGHT}; return J, grad.copy", "not-numbers", "brackets"),
         (f"lambda_ = 1; {RIGHT}; return J, grad", "extra-step", "lambda_ = 1"),
         (f"return J, grad + {SHRINK.replace('lambda_', 'np.pi')}", "ignored-argument", "lambda_"),
-        ("return J, grad + lambda_ / m * theta[1:]", "one-entry-short", "shorter"),
+        ("return J, grad + lambda_ / m * theta[1:]", "step-too-short", "first entry"),
         (f"return J, grad + {SHRINK.replace('lambda_', 'lamda')}", "undefined-variable", "lambda_"),
         (f"return J, grad + {SHRINK.replace('/', '//')}", "floor-division", "lambda_ // m"),
         ("grad[1:] = lambda_ / m * theta[1:]; return J, grad", "overwritten", "grad[1:] ="),
         ("return J, grad + lambda_ / m * np.append(theta[1:], 0)", "call-order", "np.append"),
         ("return J, grad + lambda_ / m * np.r_[0, grad[1:]]", "wrong-variable", "`grad`"),
         (f"grad + {SHRINK}\nreturn J, grad", "result-dropped", "thrown away"),
-        (f"return J, X.T @ h - y.sum() / m + {SHRINK} ** 3", None, "fits no mistake"),
+        (f"return J, X.T @ h - y.sum() / m + {SHRINK} ** 3", "step-value", "`h` is right"),
         (
             "for j in range(1, len(theta)):\n"
             "    grad[j] += lambda_ / m * theta[j]\n    return J, grad",

@@ -57,7 +57,7 @@ MISTAKES = {
     ("cost", "fixed-m"): [f"{J} * m / 100", "-0.01 * np.log(np.where(y, h, 1 - h)).sum()"],
     ("gradient", "error-reversed"): ["X.T @ (y - h) / m", "np.mean((y - h)[:, None] * X, 0)"],
     ("gradient", "not-averaged"): ["X.T @ (h - y)", "[sum((h - y) * x) for x in X.T]"],
-    ("gradient", "matrix-product"): ["X @ (h - y) / m", "np.dot(h - y, X.T) / m"],
+    ("gradient", "transpose"): ["X @ (h - y) / m", "np.dot(h - y, X.T) / m"],
     ("gradient", "elementwise-product"): ["X.T * (h - y) / m", "(1 / m) * (h - y) * X"],
     ("gradient", "reduced"): ["np.sum(X.T * (h - y)) / m", "sum((h - y) @ X) / m"],
     ("gradient", "updated-theta"): [f"theta - {GRAD}", "theta - 0.01 / m * (h - y) @ X"],

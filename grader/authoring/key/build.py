@@ -6,7 +6,7 @@ from pathlib import Path
 
 from grader.authoring import load, reference, stub
 from grader.authoring.exercise import DeclaredPart, Exercise
-from grader.authoring.key import calling
+from grader.authoring.key import calling, steps
 from grader.authoring.key.cases import DrawnCases
 from grader.authoring.key.parts import PartBuilder
 from grader.model import values
@@ -34,6 +34,9 @@ def build(exercise: Exercise, seed: int) -> Key:
             if shared not in drawn:
                 drawn[shared] = DrawnCases(exercise, declared, functions[name], seed)
             parts.append(PartBuilder(declared, drawn[shared]).build())
+        for name, function in functions.items():
+            own_parts = [part for part in parts if part.function == name]
+            function.steps = steps.packed(exercise, function, own_parts)
     return Key(
         exercise=folder.name,
         title=exercise.title,

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,12 +11,15 @@ from grader.authoring import reference
 from grader.authoring.exercise import Case, DeclaredPart, Exercise
 from grader.authoring.key import calling
 from grader.errors import ExerciseError
-from grader.model import values
+from grader.model import codec, values
 from grader.model.key import Advice, Function, Observed, StoredCase
 from grader.model.kinds import Opaque, Table
 from grader.model.numeric import numbers
 
 DEFAULT_DIGITS = 3
+SPARE_DRAWS = 3
+MAX_SPARE_CASES = 24
+MAX_SPARE_BYTES = 2000  # of one case's arguments
 
 
 class DrawnCases:
@@ -27,7 +31,8 @@ class DrawnCases:
         self.positions: list[int] = []  # among the function's cases
         self.results: list[Observed] = []  # the reference's
         self.advice: list[Advice] = []
-        for drawn in part.cases(np.random.default_rng([seed, zlib.crc32(part.id.encode())])):
+        self._seed = [seed, zlib.crc32(part.id.encode())]
+        for drawn in part.cases(np.random.default_rng(self._seed)):
             if not isinstance(drawn, tuple | Case):
                 raise ExerciseError(
                     f"{part.where}: each case must be a tuple of arguments, such as (x,), or a "
@@ -36,6 +41,28 @@ class DrawnCases:
             self._add(Case(*drawn) if isinstance(drawn, tuple) else drawn)
         if not self.results:
             raise ExerciseError(f"{part.where}: the part has no cases.")
+
+    @cached_property
+    def spare(self) -> list[tuple[StoredCase, Observed]]:
+        """Small cases from further draws, each with the reference's result."""
+        seen = {codec.pack(self.function.cases[n].arguments) for n in self.positions}
+        if min(map(len, seen)) > MAX_SPARE_BYTES:
+            return []
+        found: list[tuple[StoredCase, Observed]] = []
+        for draw in range(1, SPARE_DRAWS + 1):
+            for drawn in self._part.cases(np.random.default_rng([*self._seed, draw])):
+                case = Case(*drawn) if isinstance(drawn, tuple) else drawn
+                arguments = calling.as_arguments(case.arguments, self._part.where)
+                packed = codec.pack(arguments)
+                if case.advice or packed in seen or len(packed) > MAX_SPARE_BYTES:
+                    continue
+                seen.add(packed)
+                named = self.named(arguments)
+                sizes = {name: named[name] for name in self._sizes}
+                found.append((StoredCase(arguments, sizes, "", {}, None), self.solve(named)))
+                if len(found) == MAX_SPARE_CASES:
+                    return found
+        return found
 
     def named(self, arguments: list[Any]) -> dict[str, Any]:
         """All that an author's function may ask for: the arguments, the defaults and the sizes."""

@@ -11,9 +11,9 @@ from grader.authoring.exercise import DeclaredMistake, DeclaredPart, DeclaredTer
 from grader.authoring.key import automatic, calling
 from grader.authoring.key.cases import DrawnCases
 from grader.errors import ExerciseError
-from grader.model import values
+from grader.model import codec, values
 from grader.model.comparisons import Close, UpToSign
-from grader.model.key import Advice, Mistake, Observed, Part, Term
+from grader.model.key import Advice, Mistake, Observed, Part, SpareCase, Term
 from grader.model.numeric import numbers
 
 
@@ -46,9 +46,17 @@ class PartBuilder:
             part.advice.append(Advice(advice.id, advice.arguments, self._judged(advice.expected)))
         if self._function.returns:
             part.altered = automatic.altered_cases(part, self._arguments, self._solve)
+            part.spare = self._spare_cases()
             if not part.terms:
                 part.mistakes += automatic.mistakes(self._arguments, self._expected, self._solve)
         return part
+
+    def _spare_cases(self) -> bytes:
+        spare = []
+        for case, result in self._drawn.spare:
+            named = self._drawn.named(case.arguments)
+            spare.append(SpareCase(case, self._accepted(named, self._judged(result))))
+        return codec.pack(spare)
 
     def _judged(self, result: Observed) -> Observed:
         return {name: result[name] for name in self._names}

@@ -22,7 +22,7 @@ from grader.languages.octave.editor import Editor
 from grader.languages.octave.program import Program
 from grader.languages.octave.reading.source import Header, MFile
 from grader.languages.octave.reading.untouched import is_untouched
-from grader.model.calls import MAX_TEXT, Calls, Outcome, Problem
+from grader.model.calls import MAX_TEXT, Calls, EditScope, Outcome, Problem
 from grader.model.conventions import Convention
 from grader.model.definitions import Found, Loaded, Support, Suspect, Wanted
 from grader.model.finding import Finding
@@ -178,7 +178,7 @@ class OctaveBackend(Backend):
         file = self._program.own.get(function)
         return file.headers[0] if file and not file.is_script else None
 
-    def suspects(self, function: str) -> list[Suspect]:
+    def suspects(self, function: str, scope: EditScope) -> list[Suspect]:
         return self._editor(function).suspects()
 
     def _editor(self, function: str) -> Editor:

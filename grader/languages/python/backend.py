@@ -8,9 +8,19 @@ from msgspec.structs import replace
 from grader.errors import SubmissionError
 from grader.languages.backend import Backend
 from grader.languages.python import errors, libraries, literals, packages, prompt
-from grader.languages.python.messages import Cold, Edits, ListEdits, Load, Request, Running
-from grader.model.calls import Calls, Outcome, Problem
+from grader.languages.python.messages import (
+    Cold,
+    Edits,
+    Expressions,
+    ListEdits,
+    ListExpressions,
+    Load,
+    Request,
+    Running,
+)
+from grader.model.calls import Calls, EditScope, Outcome, Problem
 from grader.model.definitions import Loaded, Suspect, Wanted
+from grader.model.expressions import Expression
 from grader.model.finding import Finding
 from grader.sandbox.launcher import Launcher
 from grader.sandbox.worker import Worker, WorkerDied
@@ -22,7 +32,7 @@ MAX_FATAL_STATEMENTS = 8
 
 class PythonBackend(Backend):
     language = "python"
-    abilities = frozenset({"other-conventions", "set-variables", "edit"})
+    abilities = frozenset({"other-conventions", "set-variables", "edit", "trace", "find-change"})
 
     def __init__(self, launcher: Launcher, request: Load, time_limit: float) -> None:
         self._launcher, self._request, self._time_limit = launcher, request, time_limit
@@ -77,12 +87,20 @@ class PythonBackend(Backend):
         code = literals.call(name, arguments, keywords)
         return prompt.imports(code, name, self._files.get(name, "")) + code
 
-    def suspects(self, function: str) -> list[Suspect]:
+    def suspects(self, function: str, scope: EditScope) -> list[Suspect]:
+        reply = self._reply_to(ListEdits(function, scope), Edits)
+        return list(reply.suspects) if reply else []
+
+    def expressions(self, function: str) -> list[Expression]:
+        reply = self._reply_to(ListExpressions(function), Expressions)
+        return list(reply.expressions) if reply else []
+
+    def _reply_to(self, request: Request, kind: type) -> Any:
         try:
-            return list(self._ask(ListEdits(function)).receive(Edits, self._time_limit).suspects)
+            return self._ask(request).receive(kind, self._time_limit)
         except WorkerDied:
             self._worker = None
-            return []
+            return None
 
     def _refuse_if_package_is_missing(self, problems: Iterable[Problem | None]) -> None:
         packages.refuse_if_missing(problems, self._request.exercise, self._request.support.packages)

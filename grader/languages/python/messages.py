@@ -2,8 +2,9 @@
 
 from msgspec import Struct
 
-from grader.model.calls import Calls, Place, Problem, Text
+from grader.model.calls import Calls, EditScope, Place, Problem, Text
 from grader.model.definitions import Support, Suspect, Wanted
+from grader.model.expressions import Expression
 
 
 class Load(Struct, tag=True):
@@ -15,6 +16,11 @@ class Load(Struct, tag=True):
 
 
 class ListEdits(Struct, tag=True):
+    function: str
+    scope: EditScope
+
+
+class ListExpressions(Struct, tag=True):
     function: str
 
 
@@ -36,4 +42,8 @@ class Edits(Struct, tag=True):
     suspects: list[Suspect]
 
 
-Request = Calls | ListEdits
+class Expressions(Struct, tag=True):
+    expressions: list[Expression]
+
+
+Request = Calls | ListEdits | ListExpressions

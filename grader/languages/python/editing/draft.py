@@ -28,9 +28,11 @@ class Edit(NamedTuple):
 class Draft:
     def __init__(self, original: ast.FunctionDef) -> None:
         self._text = ast.unparse(original).encode()
-        self.tree: Any = ast.parse(self._text).body[0]
+        tree = ast.parse(self._text).body[0]
+        assert isinstance(tree, ast.FunctionDef)
+        self.tree = tree
         self._line_starts = [0, *accumulate(map(len, self._text.splitlines(True)))]
-        self._original_lines = {}
+        self._original_lines: dict[int, int] = {}
         for own, theirs in zip(statements(self.tree), statements(original), strict=True):
             self._original_lines[own.lineno] = theirs.lineno
 
@@ -44,8 +46,8 @@ class Draft:
     def _index(self, node: ast.AST) -> None:
         for child in ast.iter_child_nodes(node):
             self._parents[child] = node
-        if isinstance(getattr(node, "ctx", None), ast.Store | ast.Del):
-            if isinstance(node, ast.Name) and node.id not in self.variables:
+        if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
+            if node.id not in self.variables:
                 self.variables.append(node.id)
         elif not (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)):
             self._nodes[type(node)].append(node)

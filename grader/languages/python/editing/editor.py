@@ -2,47 +2,126 @@
 
 import ast
 import contextlib
-from collections.abc import Iterator
-from itertools import islice
-from types import FunctionType
+import itertools
+import re
+from collections.abc import Iterable, Iterator
+from types import CodeType, FunctionType
+from typing import Any, NamedTuple
 
-from grader.languages.python.editing.edits import Draft
+from grader.languages.python.editing import moves, rules
+from grader.languages.python.editing.draft import Draft, Edit, Splice
 from grader.languages.python.loading.statements import Statement
-from grader.languages.python.messages import Edits
+from grader.model.calls import EditScope, Place
 from grader.model.definitions import Suspect
 
 MAX_EDITS = 3000
 MAX_NODES = 1500  # in one function
+MAX_PASSES = 1200  # of all `while` loops in one call, and of one loop over a list
+
+# An edit can make a loop endless. These guards end it at once, where a timeout would cost a worker.
+_PASSES, _LIMITED = "__grade_passes__", "__grade_limited__"
+_WHILE = re.compile(r"^( +while )(.*):$", re.MULTILINE)
+_FOR_VARIABLE = re.compile(r"^( +for .* in )(\w+):$", re.MULTILINE)
+
+
+class _Owned(NamedTuple):
+    """An edit, with the function that it changes."""
+
+    function: FunctionType
+    draft: Draft
+    edit: Edit
 
 
 class Editor:
-    def __init__(self, functions: list[tuple[FunctionType, Statement]]) -> None:
-        drafts = [
-            (function, statement, Draft(statement.node))
-            for function, statement in functions
-            if isinstance(statement.node, ast.FunctionDef)
-            if len(list(ast.walk(statement.node))) <= MAX_NODES
-        ]
-        every = ((*owner, edit) for owner in drafts for edit in owner[-1].edits())
-        self._edits = list(islice(every, MAX_EDITS))
-
-    def describe(self) -> Edits:
-        return Edits(
-            [
-                Suspect(edit.kind, statement.cell.place(edit.line), edit.code[:200])
-                for _, statement, _, edit in self._edits
-            ]
-        )
+    def __init__(self, functions: list[tuple[FunctionType, Statement]], scope: EditScope) -> None:
+        self._edits: list[_Owned] = []
+        self.suspects: list[Suspect] = []
+        for function, statement in functions:
+            node = statement.node
+            if not isinstance(node, ast.FunctionDef) or function.__closure__:
+                continue
+            if len(list(ast.walk(node))) > MAX_NODES:
+                continue
+            lines = _lines(statement, scope.near) if scope.near else None
+            if lines == set():
+                continue
+            draft = Draft(node)
+            room = MAX_EDITS - len(self._edits)
+            for edit in itertools.islice(_edits(draft, lines, scope.arrays), room):
+                self._edits.append(_Owned(function, draft, edit))
+                place = statement.cell.place(edit.line)
+                self.suspects.append(Suspect(edit.kind, place, edit.code[:200]))
 
     @contextlib.contextmanager
     def edited(self, positions: list[int]) -> Iterator[None]:
-        """An edit that is not valid Python changes nothing."""
-        chosen = [self._edits[position] for position in positions]
-        originals = {function: function.__code__ for function, *_ in chosen}
-        for function, draft in {function: draft for function, _, draft, _ in chosen}.items():
-            splices = [s for owner, *_, edit in chosen if owner is function for s in edit.splices]
+        """Make these edits for the length of the block. One that is not valid is ignored."""
+        splices: dict[tuple[FunctionType, Draft], list[Splice]] = {}
+        for position in positions:
+            function, draft, edit = self._edits[position]
+            splices.setdefault((function, draft), []).extend(edit.splices)
+        originals = {function: function.__code__ for function, _ in splices}
+        passes = itertools.repeat(True, MAX_PASSES).__next__
+        for (function, draft), changes in splices.items():
+            function.__globals__.update({_PASSES: passes, _LIMITED: _limited})
             with contextlib.suppress(SyntaxError, ValueError):
-                function.__code__ = draft.compile(splices, "<edited>")
-        yield
-        for function, code in originals.items():
-            function.__code__ = code
+                function.__code__ = _compiled(draft.edited(changes))
+        try:
+            yield
+        finally:
+            for function, code in originals.items():
+                function.__code__ = code
+
+
+def _edits(draft: Draft, lines: set[int] | None, arrays: bool) -> Iterator[Edit]:
+    """Each rule at each place where it fits, and at all of them: a slip is often repeated."""
+    for edit in moves.edits(draft):
+        if lines is None or edit.line in lines:
+            yield edit
+    seen = set()
+    for found in draft.rewrites(rules.RULES if arrays else rules.WITHOUT_ARRAYS, lines):
+        for edit in found + _together(found):
+            if edit.splices not in seen:
+                seen.add(edit.splices)
+                yield edit
+
+
+def _together(edits: list[Edit]) -> list[Edit]:
+    """One rule's edits made at once: those that change the same code, and all of them."""
+    if not edits or edits[0].kind in rules.NEVER_REPEATED:
+        return []
+    groups: dict[str, list[Edit]] = {}
+    for edit in edits:
+        groups.setdefault(edit.code, []).append(edit)
+    joined = []
+    for group in [*groups.values(), edits]:
+        if len(group) > 1:
+            joined.append(group[0]._replace(splices=tuple(edit.splices[0] for edit in group)))
+    return joined
+
+
+def _lines(statement: Statement, places: list[Place]) -> set[int]:
+    """The first lines of the statements in this function that hold one of the places."""
+    cell = statement.cell
+    wanted = {p.line for p in places if (p.file, p.cell) == (cell.file, cell.number)}
+    lines = set()
+    for node in ast.walk(statement.node):
+        if isinstance(node, ast.stmt) and node is not statement.node:
+            body = getattr(node, "body", None)
+            last = body[0].lineno - 1 if body else node.end_lineno or node.lineno
+            if wanted.intersection(range(node.lineno, max(last, node.lineno) + 1)):
+                lines.add(node.lineno)
+    return lines
+
+
+def _compiled(text: str) -> CodeType:
+    text = _WHILE.sub(rf"\1{_PASSES}() and (\2):", text)
+    text = _FOR_VARIABLE.sub(rf"\1{_LIMITED}(\2):", text)
+    constants = compile(text, "<edited>", "exec").co_consts
+    return [code for code in constants if isinstance(code, CodeType)][-1]
+
+
+def _limited(items: Iterable[Any]) -> Iterable[Any]:
+    """A list can grow while a loop runs over it."""
+    if isinstance(items, list):
+        return itertools.islice(items, len(items) + MAX_PASSES)
+    return items

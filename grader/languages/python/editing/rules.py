@@ -1,48 +1,111 @@
-"""The edits, as "pattern -> replacement". Each group is named after the slip that it undoes.
+"""The edits that are tried on a student's function, in the notation of `patterns`.
 
-In a pattern, A, B and C stand for any expression, N for a variable, K for a number, and F for
-whatever is called. In a replacement, V stands for each of the function's variables in turn. The
-first group that cures a function gives its hint, so the specific come before the vague.
+Each group is named after the slip that it undoes. The first group that fixes a function gives its
+hint, so the specific come before the vague.
 """
 
+import re
+from collections.abc import Sequence
 from itertools import permutations, product
 
 ARITHMETIC = ("+", "-", "*", "/", "**", "@")
-ALIKE = (
-    *("sum mean", "max argmax min argmin", "std var", "dot multiply outer", "zeros ones eye"),
-    *(
-        "log exp log10 log2 log1p expm1",
-        "sqrt square",
-        "floor ceil round",
-        "plot scatter",
-        "all any",
-    ),
+COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
+REDUCTIONS = ("sum", "mean", "std", "var", "max", "argmax", "min", "argmin")
+SLICES = ("[0]", "[1]", "[-1]", "[1:]", "[2:]", "[:-1]", "[:1]", "[1:-1]", "[:, 0]", "[:, 1:]")
+SIMILAR_FUNCTIONS = (
+    ("sum", "mean"),
+    ("max", "argmax", "min", "argmin"),
+    ("std", "var"),
+    ("dot", "multiply", "outer"),
+    ("zeros", "ones", "eye"),
+    ("log", "exp", "log10", "log2", "log1p", "expm1"),
+    ("sqrt", "square"),
+    ("floor", "ceil", "round"),
+    ("plot", "scatter"),
+    ("all", "any"),
+    ("append", "extend"),
+    ("pop", "remove"),
 )
-ALIKE_PAIRS = [pair for names in ALIKE for pair in permutations(names.split(), 2)]
-SLICES = ("", "[0]", "[1]", "[-1]", "[1:]", "[2:]", "[:-1]", "[:1]", "[1:-1]", "[:, 0]", "[:, 1:]")
 
 
-def _both_ways(*rules: str) -> list[str]:
-    return [*rules, *(" -> ".join(rule.split(" -> ")[::-1]) for rule in rules)]
+def _each(template: str, choices: Sequence[str]) -> list[str]:
+    """A rule for each choice, which stands in place of every `{0}`."""
+    return [template.format(choice) for choice in choices]
+
+
+def _swaps(template: str, choices: Sequence[str]) -> list[str]:
+    """Rules that put each choice in place of each other one."""
+    pairs = permutations(choices, 2)
+    return [f"{template.format(old)} -> {template.format(new)}" for old, new in pairs]
+
+
+def _either_way(first: str, second: str) -> list[str]:
+    return [f"{first} -> {second}", f"{second} -> {first}"]
+
+
+def _brackets() -> list[str]:
+    rules = []
+    for first, second in product(ARITHMETIC, repeat=2):
+        rules += _either_way(f"(A {first} B) {second} C", f"A {first} (B {second} C)")
+    for operator in ARITHMETIC:
+        rules += _either_way(f"F(A) {operator} B", f"F(A {operator} B)")
+        rules += _either_way(f"A {operator} F(B)", f"F(A {operator} B)")
+    for operator in ("+", "-", "**"):
+        rules += _either_way(f"-A {operator} B", f"-(A {operator} B)")
+    return rules + _each("A * B {0} C -> (A {0} C) * B", "+-")
+
+
+def _axes() -> list[str]:
+    rules = ["F(A, axis=K) -> F(A, axis=1 - K)", "F(axis=K) -> F(axis=1 - K)"]
+    for name, axis in product(REDUCTIONS, (0, 1)):
+        rules += _either_way(f"A.{name}()", f"A.{name}(axis={axis})")
+        rules += _either_way(f"A.{name}(B)", f"A.{name}(B, axis={axis})")
+    return rules
+
+
+def _similar_functions() -> list[str]:
+    rules = _swaps("{0}(A)", ("min", "max")) + _swaps("{0}(A)", ("any", "all"))
+    for names in SIMILAR_FUNCTIONS:
+        for arguments in ("", "B", "B, C", "B, C, D", "axis=B", "B, axis=C"):
+            rules += _swaps(f"A.{{0}}({arguments})", names)
+    return rules
 
 
 RULES: dict[str, list[str]] = {
     "stops-early": ["break -> continue", "break -> pass"],
     "floor-division": ["A // B -> A / B"],
+    "empty-test": [
+        "A == () -> len(A) == 0",
+        "A == [] -> len(A) == 0",
+        "A != () -> len(A) != 0",
+        "A != [] -> len(A) != 0",
+    ],
     "loop-range": [
-        *("range(K, A) -> range(A)", "range(K, A) -> range(1, A)", "range(A) -> range(1, A)"),
-        *("range(A) -> range(A + 1)", "range(A, B) -> range(A, B + 1)", "range(A) -> range(A - 1)"),
-        *("range(A, B) -> range(A, B - 1)", "range(A, B) -> range(A - 1, B - 1)"),
+        "range(K, A) -> range(A)",
+        "range(K, A) -> range(1, A)",
+        "range(A) -> range(1, A)",
+        "range(A) -> range(A + 1)",
+        "range(A) -> range(A - 1)",
+        "range(A, B) -> range(A, B + 1)",
+        "range(A, B) -> range(A, B - 1)",
+        "range(A, B) -> range(A - 1, B - 1)",
         "enumerate(A) -> enumerate(A, 1)",
     ],
+    "not-copied": ["N = M -> N = M.copy()"],
+    "assignment-reversed": ["N = M -> M = N"],
     "overwritten": ["A = B -> A += B"],
     "added-not-stored": ["A += B -> A = B"],
+    "item-not-wrapped": ["A += B -> A += (B,)", "A += F(B) -> A += (B,)"],
     "result-dropped": [
-        *(f"N {op} A; -> N = N {op} A" for op in ARITHMETIC),
-        *("A == B; -> A = B", "-A; -> V = V - A", "A; -> V = V + A", "A; -> V = A"),
+        *_each("N {0} A; -> N = N {0} A", ARITHMETIC),
+        "A == B; -> A = B",
+        "-A; -> V = V - A",
+        "A; -> V = V + A",
+        "A; -> V = A",
     ],
     "reshape-for-transpose": [
-        *(f"A.reshape({shape}) -> A.T" for shape in ("B", "B, C")),
+        "N.reshape(B) -> N.T",
+        "N.reshape(B, C) -> N.T",
         "np.reshape(A, B) -> A.T",
     ],
     "numbers-as-mask": [
@@ -51,87 +114,71 @@ RULES: dict[str, list[str]] = {
         "A[N, B] -> A[N == 1, B]",
     ],
     "positions-for-values": ["A.where(B) -> B", "A.where(B)[0] -> B", "A.nonzero(B) -> B"],
-    "join-order": [f"A.{join}[B, C] -> A.{join}[C, B]" for join in ("c_", "r_")],
+    "join-order": _each("A.{0}[B, C] -> A.{0}[C, B]", ("c_", "r_")),
     "row-for-column": [
         "A[K] -> A[:, K]",
-        *_both_ways("A[B] -> A[:, B]", "A[B, :] -> A[:, B]"),
         "A[B, C] -> A[C, B]",
+        *_either_way("A[B]", "A[:, B]"),
+        *_either_way("A[B, :]", "A[:, B]"),
     ],
-    "comparison": [
-        f"A {old} B -> A {new} B"
-        for old, new in permutations(("<", "<=", ">", ">=", "==", "!="), 2)
-    ],
-    "sign": ["-A -> A", "A - B -> B - A", *_both_ways("A - B -> A + B", "A -= B -> A += B")],
+    "comparison": [*_swaps("A {0} B", COMPARISONS), "A is B -> A == B"],
+    "condition-reversed": ["not A -> A", *_swaps("A {0} B", ("in", "not in"))],
+    "true-for-false": _either_way("True", "False"),
+    "sign": ["-A -> A", "A - B -> B - A", *_swaps("A {0} B", "+-"), *_swaps("A {0}= B", "+-")],
     "transpose": ["A.T -> A", "A @ B -> A.T @ B", "A @ B -> A @ B.T", "F(A, B) -> F(A.T, B)"],
-    "brackets": [
-        *_both_ways(
-            *(
-                f"(A {first} B) {second} C -> A {first} (B {second} C)"
-                for first, second in product(ARITHMETIC, repeat=2)
-            ),
-            *(f"F(A) {op} B -> F(A {op} B)" for op in ARITHMETIC),
-            *(f"A {op} F(B) -> F(A {op} B)" for op in ARITHMETIC),
-            *(f"-A {op} B -> -(A {op} B)" for op in ("+", "-", "**")),
-        ),
-        *(f"A * B {op} C -> (A {op} C) * B" for op in "+-"),
-    ],
-    "fixed-number": ["K -> len(V)", "K -> V.shape[1]"],
+    "brackets": _brackets(),
     "wrong-size": [
-        *("A.shape[K] -> A.shape[1 - K]", "len(A) -> A.shape[1]", "len(A) -> len(V)"),
-        *("A.size -> len(A)", "A.size -> len(V)", "A.shape[K] -> len(V)"),
+        "A.shape[K] -> A.shape[1 - K]",
+        "len(A) -> A.shape[1]",
+        "len(A) -> len(V)",
+        "A.size -> len(A)",
+        "A.size -> len(V)",
+        "A.shape[K] -> len(V)",
     ],
-    "wrong-axis": [
-        "F(A, axis=K) -> F(A, axis=1 - K)",
-        "F(axis=K) -> F(axis=1 - K)",
-        *_both_ways(
-            *(
-                f"A.{name}({inner}) -> A.{name}({inner}axis={axis})"
-                for name in ("sum", "mean", "std", "var", "max", "argmax", "min", "argmin")
-                for inner, axis in product(("", "B, "), (0, 1))
-            )
-        ),
-    ],
-    "wrong-entries": [
-        *(f"A{old} -> A{new}" for old, new in permutations(SLICES, 2) if old),
-        *(f"A[N{old}] -> A[N{new}]" for old, new in permutations(("", " + 1", " - 1"), 2)),
-        "A[K] -> A[V]",
-    ],
+    "wrong-axis": _axes(),
+    "wrong-entries": _each("A{0} -> A", SLICES)
+    + _swaps("A{0}", SLICES)
+    + _swaps("A[N{0}]", ("", " + 1", " - 1"))
+    + ["A[K] -> A[V]"],
     "extra-one": ["A + 1 -> A", "1 + A -> A", "A - 1 -> A"],
-    "operator": [
-        *(f"A {old} B -> A {new} B" for old, new in permutations(ARITHMETIC, 2)),
-        *(f"A {old}= B -> A {new}= B" for old, new in permutations("+-*/", 2)),
-        *_both_ways("A and B -> A or B", "A & B -> A | B"),
-    ],
-    "operand-order": [
-        *(f"A {op} B -> B {op} A" for op in ("/", "**", "@")),
-        "A.dot(B) -> B.dot(A)",
-    ],
+    "operator": _swaps("A {0} B", ARITHMETIC)
+    + _swaps("A {0}= B", "+-*/")
+    + _swaps("A {0} B", ("and", "or"))
+    + _swaps("A {0} B", "&|"),
+    "operand-order": [*_each("A {0} B -> B {0} A", ("/", "**", "@")), "A.dot(B) -> B.dot(A)"],
     "call-order": [
         "F(A, B) -> F(B, A)",
         "F(A, B, C) -> F(A, C, B)",
         "F([A, B]) -> F([B, A])",
         "return A, B -> return B, A",
     ],
-    "wrong-function": [
-        f"A.{old}({inner}) -> A.{new}({inner})"
-        for old, new in ALIKE_PAIRS
-        for inner in ("", "B", "B, C", "B, C, D", "axis=B", "B, axis=C")
-    ],
+    "wrong-function": _similar_functions(),
     "wrong-number": ["K -> K + 1", "K -> K - 1", "K -> 1 / K", "K -> 0", "K -> 0.5"],
     "extra-step": [
-        *("F(A) -> A", "A = B -> pass", "F(A, dtype=B) -> F(A)", "A.astype(B) -> A"),
-        *(f"A {op}= B -> pass" for op in "+-*/"),
+        "F(A) -> A",
+        "A = B -> pass",
+        "F(A, dtype=B) -> F(A)",
+        "A.astype(B) -> A",
+        *_each("A {0}= B -> pass", "+-*/"),
     ],
     "wrong-variable": ["N -> V"],
-    "extra-term": [f"A {op} B -> {kept}" for op, kept in product(ARITHMETIC[:5], "AB")],
+    "extra-term": _each("A {0} B -> A", ARITHMETIC[:5]) + _each("A {0} B -> B", ARITHMETIC[:5]),
     "missing-division": ["A = B -> A = B / V", "return A -> return A / V"],
     "missing-sign": ["F(A) -> F(-A)", "F(A) -> -F(A)"],
     "missing-entries": ["N -> N[1:]", "N -> N[V]", "N -> N[0]", "N -> N[:, 1:]"],
-    "whole-tuple": [f"F({inner}) -> F({inner})[0]" for inner in ("A, B, C", "A, B, C, D")],
+    "whole-tuple": _each("F({0}) -> F({0})[0]", ("A, B, C", "A, B, C, D")),
     "missing-one": ["N -> N + 1", "N -> N - 1"],
     "missing-step": [
         "N -> 1 - N",
         "N -> N ** 2",
-        *(f"N -> np.{name}(N)" for name in ("log", "exp", "sum", "sqrt", "abs")),
+        *_each("N -> np.{0}(N)", ("log", "exp", "sum", "sqrt", "abs")),
     ],
 }
+
+# Making one of these at every place at once would be a different program, not a repeated slip.
+NEVER_REPEATED = ("wrong-variable", "missing-division", "missing-entries", "result-dropped")
+
+_ARRAYS_ONLY = re.compile(r"@|\.T\b|np\.|\.shape|\[:, |== 1|\[C, B\]")
+WITHOUT_ARRAYS: dict[str, list[str]] = {}
+for _kind, _rules in RULES.items():
+    WITHOUT_ARRAYS[_kind] = [rule for rule in _rules if not _ARRAYS_ONLY.search(rule)]

@@ -30,7 +30,7 @@ def call(
                 outcome = Outcome(figure=figure.drawn_by(function, arguments))
             else:
                 outcome = Outcome(function(*arguments))
-            outcome.changed = _changed(stored, arguments)
+            outcome.changed = changed_positions(stored, arguments)
         except BaseException as error:
             outcome = Outcome(problem=locator.explain(error))
     outcome.printed = console.take()
@@ -46,7 +46,7 @@ def reseed() -> None:
             module.seed(0)
 
 
-def _changed(before: list[Any], after: list[Any]) -> list[int]:
+def changed_positions(before: list[Any], after: list[Any]) -> list[int]:
     """The positions of the arguments that no longer hold what they were given."""
     positions = []
     for position, (old, new) in enumerate(zip(before, after, strict=True)):

@@ -5,13 +5,13 @@ import sys
 
 import numpy as np
 
-from grader.languages.python.editing.editor import Editor
 from grader.languages.python.loading.program import Program
-from grader.languages.python.messages import Load
+from grader.languages.python.messages import ListEdits, Load
 from grader.languages.python.worker.call import call
 from grader.languages.python.worker.capture import Console
+from grader.languages.python.worker.session import Session
 from grader.model import codec
-from grader.model.calls import Outcome
+from grader.model.calls import Calls, EditScope, Outcome
 from grader.model.definitions import Support, Wanted
 
 ROUNDS = 10  # Python specializes a function's bytecode after a few calls
@@ -47,4 +47,6 @@ def rehearse() -> None:
             for name, function in program.functions.items():
                 outcome = call(function, [np.eye(2)], name == "draw", Console(), program.locator)
                 codec.unpack(codec.pack(outcome), Outcome)
-        Editor(program.own_functions("total"))
+            session = Session(program, Console())
+            list(session.answer(Calls("total", [[np.eye(2)]], record=True)))
+        list(session.answer(ListEdits("total", EditScope())))

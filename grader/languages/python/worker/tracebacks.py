@@ -20,7 +20,8 @@ class Locator:
     def explain(self, error: BaseException) -> Problem:
         if isinstance(error, SyntaxError) and error.filename in self.cells:
             place = self.cells[error.filename].place(error.lineno or 1)
-            return Problem("syntax", error.msg[:MAX_TEXT], type(error).__name__, place)
+            message, kind = error.msg[:MAX_TEXT], type(error).__name__
+            return Problem("syntax", message, kind, place, column=error.offset or 0)
         problem = Problem("exception", _message(error), type(error).__name__[:100])
         if isinstance(error, SystemExit):
             problem.kind = "exit"

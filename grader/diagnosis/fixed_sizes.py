@@ -1,0 +1,90 @@
+"""A number in the code that stands where a size or an argument belongs, as in `m = 97`."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from grader.diagnosis import factor
+from grader.diagnosis.context import Context
+from grader.diagnosis.locating.traced import expressions_of
+from grader.model import traces
+from grader.model.definitions import Suspect
+from grader.model.expressions import Expression
+from grader.model.finding import Finding
+from grader.scoring.route import Result
+
+PATIENCE = 0.1
+MAX_GUESSES = 150
+SMALLEST = 3  # 0, 1 and 2 are in most formulas
+
+Guess = tuple[list[int], str, int]  # the numbers' positions, the size, and what is added to it
+
+
+def find(context: Context) -> list[Finding]:
+    attempt = context.attempt
+    if not context.is_cheap:
+        return []
+    expressions = expressions_of(context)
+    guesses = list(_guesses(context, expressions))[:MAX_GUESSES]
+    if not guesses:
+        return []
+    unblocking = None
+    tried = _call(context, [(guess, attempt.shown) for guess in guesses])
+    for guess, result in zip(guesses, tried, strict=True):
+        runs_now = attempt.problem and not result.outcome.problem and not unblocking
+        if not attempt.is_right(attempt.shown, result) and not (runs_now and guess[2] == 0):
+            continue
+        results = _call(context, [(guess, case) for case in attempt.cases])
+        if all(map(attempt.is_right, attempt.cases, results)):
+            return [_finding(context, expressions, guess, is_enough=True)]
+        if runs_now and not any(result.outcome.problem for result in results):
+            unblocking = guess
+    if unblocking and _fails_unless_sizes_fit(context):
+        return [_finding(context, expressions, unblocking, is_enough=False)]
+    return []
+
+
+def _guesses(context: Context, expressions: list[Expression]) -> Iterator[Guess]:
+    """Each number at all the places where it stands, and at each of them alone."""
+    places: dict[float, list[int]] = {}
+    for position, expression in enumerate(expressions):
+        if expression.number is not None and expression.number >= SMALLEST:
+            places.setdefault(expression.number, []).append(position)
+    symbols = factor.symbols(context.attempt)
+    for added in (0, 1, -1):
+        for positions in places.values():
+            groups = [positions] + [[n] for n in positions if len(positions) > 1]
+            for name in symbols:
+                for group in groups:
+                    yield group, name, added
+
+
+def _fails_unless_sizes_fit(context: Context) -> bool:
+    """A fixed size makes nearly every case raise. If few do, the cause is something else."""
+    outcomes = context.attempt.outcomes
+    return sum(bool(outcome.problem) for outcome in outcomes) >= 0.6 * len(outcomes)
+
+
+def _call(context: Context, trials: list[tuple[Guess, int]]) -> list[Result]:
+    symbols = factor.symbols(context.attempt)
+    inputs, substitutions = [], []
+    for (positions, name, added), case in trials:
+        is_whole = not (symbols[name] % 1).any()
+        value = np.array([symbols[name][case] + added], int if is_whole else float)
+        inputs.append(context.attempt.arguments(case))
+        substitutions.append(traces.pack(dict.fromkeys(positions, traces.Recorded.of(value))))
+    return context.call(inputs, PATIENCE, substitutions=substitutions)
+
+
+def _finding(
+    context: Context, expressions: list[Expression], guess: Guess, is_enough: bool
+) -> Finding:
+    positions, name, _ = guess
+    number = expressions[positions[0]]
+    facts = {
+        "suspect": Suspect("fixed-number", number.place, number.code),
+        "size": context.own_name(name),
+        "is_argument": name in context.attempt.function.parameters,
+        "is_enough": is_enough,
+    }
+    return Finding("fixed-number", facts, number.place)

@@ -1,0 +1,63 @@
+"""How a returned list differs from the right one, whatever its items are."""
+
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
+
+from grader.diagnosis.context import Context
+from grader.diagnosis.symptoms import wrong_name
+from grader.model.finding import Finding
+
+Items = list[str]  # each item's text, so that any kind of item can be counted
+
+# The first that holds on every failing case describes the result.
+DIFFERENCES: dict[str, Callable[[Items, Items], bool]] = {
+    "empty": lambda got, right: not got,
+    "order": lambda got, right: Counter(got) == Counter(right),
+    "cut-short": lambda got, right: got == right[: len(got)],
+    "runs-on": lambda got, right: got[: len(right)] == right,
+    "repeated": lambda got, right: set(got) == set(right) and len(got) > len(right),
+    "missing": lambda got, right: Counter(got) < Counter(right),
+    "extra": lambda got, right: Counter(got) > Counter(right),
+}
+
+
+def turned_or_unchanged(context: Context) -> list[Finding]:
+    """The right items backwards, or an argument as it came."""
+    attempt, name = context.attempt, wrong_name(context.attempt)
+    pairs = _pairs(context)
+    if sum(len(right) > 2 for _, right in pairs.values()) < 2:
+        return []
+    if all(got == right[::-1] for got, right in pairs.values()):
+        return [Finding("reversed", {"term": name})]
+    for parameter in attempt.function.parameters:
+        if all(got == _items(attempt.named(n).get(parameter)) for n, (got, _) in pairs.items()):
+            facts = {"term": name, "argument": context.own_name(parameter)}
+            return [Finding("returns-argument", facts)]
+    return []
+
+
+def difference(context: Context) -> list[Finding]:
+    pairs = _pairs(context).values()
+    for how, holds in DIFFERENCES.items():
+        if pairs and all(holds(got, right) for got, right in pairs):
+            return [Finding("wrong-items", {"term": wrong_name(context.attempt), "how": how})]
+    return []
+
+
+def _pairs(context: Context) -> dict[int, tuple[Items, Items]]:
+    """What came back and what is right, on the failing cases that gave a result."""
+    attempt, name = context.attempt, wrong_name(context.attempt)
+    pairs = {}
+    for case in [] if attempt.problem else attempt.failing:
+        observed = attempt.observed[case]
+        if observed:
+            got, right = _items(observed[name]), _items(attempt.part.expected[case][name])
+            if got is None or right is None:
+                return {}
+            pairs[case] = (got, right)
+    return pairs
+
+
+def _items(value: Any) -> Items | None:
+    return [repr(item) for item in value] if isinstance(value, list | tuple | str) else None

@@ -1,0 +1,291 @@
+"""A failing function with the values of its expressions, and which of those are right.
+
+Nothing here gives a worker any right value, so what is recorded may be shown to the student.
+"""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from grader.diagnosis.context import Context
+from grader.diagnosis.locating.versions import (
+    OwnValue,
+    RightValue,
+    Version,
+    equal,
+    long_axes,
+    versions,
+)
+from grader.model.expressions import Expression
+from grader.model.numeric import numbers
+from grader.model.traces import MAX_NUMBERS, Trace, is_small, unpack, unpack_steps
+from grader.scoring.attempt import Attempt
+
+MAX_CASES = 10
+
+
+def expressions_of(context: Context) -> list[Expression]:
+    wanted = context.attempt.routes[0].wanted
+    if "trace" not in context.backend.abilities:
+        return []
+    if ("expressions", wanted) not in context.shared:
+        context.shared["expressions", wanted] = context.backend.expressions(wanted)
+    expressions: list[Expression] = context.shared["expressions", wanted]
+    return expressions
+
+
+def trace(context: Context) -> "Traced | None":
+    """None if the function cannot be traced, or behaves differently when it is."""
+    memo = ("trace", context.attempt.part.id)
+    if memo not in context.shared:
+        context.shared[memo] = None  # also if it fails, it is tried once
+        if context.is_cheap and context.attempt.function.returns:
+            context.shared[memo] = _record(context)
+    traced: Traced | None = context.shared[memo]
+    return traced
+
+
+def _record(context: Context) -> "Traced | None":
+    attempt, expressions = context.attempt, expressions_of(context)
+    small = [case for case in attempt.cases if is_small(attempt.arguments(case))]
+    alike = [case for case in small if _fails_like_shown(attempt, case)]
+    if not expressions or not alike:
+        return None
+    first = min(alike, key=lambda case: _ambiguity(attempt, case))
+    if not context.is_numeric and attempt.shown in alike:
+        first = attempt.shown
+    others = sorted(set(small) - {first}, key=attempt.right.__getitem__)
+    cases = [first, *others[: MAX_CASES - 1]] if context.is_numeric else [first]
+    inputs = [attempt.arguments(case) for case in cases]
+    results = context.call(inputs, record=True)
+    traces = {}
+    for case, result in zip(cases, results, strict=True):
+        ended_alike = bool(result.outcome.problem) == bool(attempt.outcomes[case].problem)
+        if ended_alike and attempt.is_right(case, result) == attempt.right[case]:
+            traces[case] = unpack(result.outcome.trace)
+    if first not in traces or not _is_valid(expressions, traces.values()):
+        return None
+    return Traced(attempt, expressions, traces, first)
+
+
+def _fails_like_shown(attempt: Attempt, case: int) -> bool:
+    """If the shown case raises, then on the same line."""
+    problem, shown = attempt.outcomes[case].problem, attempt.problem
+    if shown:
+        return problem is not None and problem.place == shown.place
+    return not attempt.right[case]
+
+
+def _ambiguity(attempt: Attempt, case: int) -> tuple[int, bool, int, int]:
+    """Low for a small case whose sizes all differ, so that nothing fits by chance."""
+    lengths: set[int] = set()
+    by_chance = 0
+    for value in attempt.named(case).values():
+        shape = getattr(value, "shape", ())
+        lengths.update(shape)
+        by_chance += 2 * shape.count(1) + len(shape) - len(set(shape))
+        if isinstance(value, int | float):
+            by_chance += 2 * (value in (0, 1))
+        if isinstance(value, int):
+            lengths.add(value)
+    return by_chance, bool(attempt.outcomes[case].problem), -len(lengths), attempt.size(case)
+
+
+def _is_valid(expressions: list[Expression], traces: Iterable[Trace]) -> bool:
+    """Positions come from the worker, so they are checked."""
+    used = {position for expression in expressions for position in expression.inputs}
+    return used.union(*traces) <= set(range(len(expressions)))
+
+
+class Traced:
+    """`first` is the failing case on which everything is tried first."""
+
+    def __init__(
+        self, attempt: Attempt, expressions: list[Expression], traces: dict[int, Trace], first: int
+    ) -> None:
+        self.attempt, self.expressions = attempt, expressions
+        self.traces, self.first = traces, first
+        self.problem = attempt.outcomes[first].problem
+        self.name = self._first_wrong_observation()
+        self._matches: dict[object, Version | None] = {}
+
+    def _first_wrong_observation(self) -> str:
+        """A later one may be wrong only because of it."""
+        observed = self.attempt.observed[self.first] or {}
+        for name, value in observed.items():
+            if not self.attempt.part.passes(self.first, {name: value}):
+                return name
+        return self.attempt.names[0]
+
+    @cached_property
+    def own(self) -> dict[int, OwnValue]:
+        """The expressions that got a value on the first case, in the order in which they did."""
+        found = {}
+        for position, example in self.traces[self.first].items():
+            series = {case: t[position] for case, t in self.traces.items() if position in t}
+            repeats = self.expressions[position].in_loop or example.count > 1
+            found[position] = OwnValue(position, series, example, repeats)
+        return found
+
+    @cached_property
+    def answer(self) -> RightValue:
+        """The right value of the wrong observation, in the student's convention."""
+        attempt, values = self.attempt, {}
+        for case in self.traces:
+            expected, arguments = attempt.part.expected[case][self.name], attempt.arguments(case)
+            values[case] = attempt.convention.written(
+                attempt.function, arguments, self.name, expected
+            )
+        return RightValue("", _arrays(values))
+
+    @cached_property
+    def right_values(self) -> list[RightValue]:
+        """The arguments, the answer and the reference's steps, each once."""
+        attempt = self.attempt
+        every = []
+        for name in attempt.named(self.first):
+            values = {}
+            for case in self.traces:
+                arguments, value = attempt.arguments(case), attempt.named(case).get(name)
+                values[case] = attempt.convention.written(attempt.function, arguments, name, value)
+            every.append(RightValue("", _arrays(values), is_given=True))
+        for step in unpack_steps(attempt.function.steps):
+            stored = {case: step.values[attempt.part.cases[case]] for case in self.traces}
+            series = {case: value for case, value in stored.items() if value}
+            every.append(RightValue.from_series(step.name, series))
+
+        distinct: dict[object, RightValue] = {}
+        for right in [self.answer, *every]:
+            if self.first in right.arrays and (right.is_given or right.arrays[self.first].any()):
+                content = tuple((a.shape, _rounded(a)) for a in right.arrays.values())
+                kept = distinct.setdefault(content, right)
+                kept.name = kept.name or right.name
+        return list(distinct.values())
+
+    @cached_property
+    def _magnitudes(self) -> np.ndarray:
+        return np.array([_magnitude(right.arrays[self.first]) for right in self.right_values])
+
+    def match(self, position: int) -> Version | None:
+        """The right value that an expression has on every case, but perhaps for its sign."""
+        own = self.own[position]
+        content = (own.repeats, *own.series.items())
+        if content not in self._matches:
+            self._matches[content] = self._find_match(own)
+        return self._matches[content]
+
+    def _find_match(self, own: OwnValue) -> Version | None:
+        if not own.example.size:
+            return None
+        magnitude = _magnitude(own.example.stack())
+        likely = np.abs(self._magnitudes - magnitude) <= 1e-5 * magnitude
+        if own.repeats and self.problem:  # its loop was cut short, so its values are fewer
+            likely[:] = True
+        for n in np.flatnonzero(likely):
+            for version in versions(own, self.right_values[n], self.first):
+                for signed in (version, replace(version, negated=True)):
+                    if signed.keeps_shape and self._holds(signed):
+                        return signed
+        return None
+
+    def _holds(self, version: Version) -> bool:
+        for case, value in version.own.series.items():
+            if case in version.right.arrays and not equal(value, version.on(case)):
+                return False
+        return True
+
+    def is_placeholder(self, position: int) -> bool:
+        """A number in the code, or all zeros or all ones: not something that was worked out."""
+        own = self.own[position]
+        if self.expressions[position].role == "literal":
+            return True
+        if not own.example.size:
+            return False
+        for filler in (0, 1):
+            if all(v.shape is None or (v.stack() == filler).all() for v in own.series.values()):
+                return True
+        return False
+
+    @cached_property
+    def ends(self) -> list[int]:
+        """The expressions on the line that failed, or else those that were returned."""
+        if self.problem:
+            lines = set(self.problem.inside.values())
+            return [n for n, e in enumerate(self.expressions) if e.place in lines]
+        found = self.attempt.found
+        returned = []
+        for position in self.own:
+            expression = self.expressions[position]
+            if found and expression.function == found.name and expression.returned is not None:
+                returned.append(position)
+        wanted = self._returned_position()
+        return [n for n in returned if self.expressions[n].returned == wanted] or returned
+
+    def _returned_position(self) -> int | None:
+        names, positions = self.attempt.function.returns, self.attempt.convention.results
+        if self.name not in names:
+            return None
+        return names.index(self.name) if positions is None else positions[names.index(self.name)]
+
+    def leading_to(self, ends: Iterable[int], stop_at_right: bool = False) -> list[int]:
+        """These expressions and those that their values come from, in the order of running."""
+        reached = set(ends)
+        pending = list(reached)
+        while pending:
+            for position in self.expressions[pending.pop()].inputs:
+                if position in reached:
+                    continue
+                if stop_at_right and (position not in self.own or self.is_settled(position)):
+                    continue
+                reached.add(position)
+                pending.append(position)
+        return [position for position in self.own if position in reached]
+
+    def is_settled(self, position: int) -> bool:
+        """Right, or too simple to be suspected: a placeholder or a size."""
+        if self.match(position) or self.is_placeholder(position):
+            return True
+        example = self.own[position].example
+        is_short = example.shape is not None and len(long_axes(example.shape)) <= 1
+        is_size = example.kind == "int" and is_short and example.size <= 3 * example.count
+        return is_size and self.expressions[position].code.endswith(".shape")
+
+    def right_variables(self) -> dict[str, int]:
+        """The variables whose last value is a step of the reference, each with its position."""
+        found: dict[str, int] = {}
+        for position in self.own:
+            name = self.expressions[position].variable
+            if name and self.expressions[position].is_whole:
+                found.pop(name, None)
+                if self._is_worked_out_right(position):
+                    found[name] = position
+        return found
+
+    def _is_worked_out_right(self, position: int) -> bool:
+        own, match = self.own[position], self.match(position)
+        if not match or match.negated or match.right.is_given or self.is_placeholder(position):
+            return False
+        return own.example.kind == "float" or bool(own.lengths)  # a count is too easy to mention
+
+
+def _arrays(values: dict[int, object]) -> dict[int, np.ndarray]:
+    """Those values that are real numbers, and not too many."""
+    arrays = {}
+    for case, value in values.items():
+        array = numbers(value)
+        if array is not None and array.size <= MAX_NUMBERS and not np.iscomplexobj(array):
+            is_whole = isinstance(value, int) or getattr(value, "dtype", array.dtype).kind in "biu"
+            arrays[case] = array.astype(int) if is_whole else array
+    return arrays
+
+
+def _rounded(array: np.ndarray) -> bytes:
+    """Equal, nearly always, for two ways to work out the same value."""
+    return (array.astype(np.float32) + 0.0).tobytes()
+
+
+def _magnitude(array: np.ndarray) -> float:
+    """The same for a value in any shape, order or sign."""
+    return float(np.abs(array, dtype=float).sum() / max(array.size, 1))

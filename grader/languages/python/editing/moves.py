@@ -1,0 +1,75 @@
+"""Edits that move whole statements, which no pattern can express."""
+
+import ast
+from collections.abc import Iterator
+from typing import Any
+
+from grader.languages.python.editing.draft import Draft, Edit, Splice, statements
+
+_LOOPS = (ast.For, ast.While)
+_INDENT = 4
+
+
+def edits(draft: Draft) -> Iterator[Edit]:
+    every = statements(draft.tree)
+    for parent in every:
+        for block in (getattr(parent, "body", []), getattr(parent, "orelse", [])):
+            for position, statement in enumerate(block):
+                if isinstance(statement, ast.For | ast.While | ast.If):
+                    yield from _indentation(draft, statement, block[position + 1 : position + 2])
+    for loop in every:
+        if isinstance(loop, _LOOPS):
+            yield from _early_returns(draft, loop)
+            yield from _resets(draft, loop, every)
+        if isinstance(loop, ast.For) and isinstance(loop.iter, ast.Name):
+            copied = Splice(*draft.span(loop.iter), f"list({loop.iter.id})")
+            yield draft.edit("changed-while-looping", loop, copied)
+
+
+def _indentation(draft: Draft, block: Any, following: list[ast.stmt]) -> Iterator[Edit]:
+    """The first or last statement of a block moved out of it, or the next one moved in."""
+    first, last = block.body[0], block.body[-1]
+    start, end = draft.line_span(block)
+    if first is not last:
+        yield draft.edit("indented-too-far", last, *_moved(draft, last, end, block.col_offset))
+    if first is not last and isinstance(block, _LOOPS):
+        yield draft.edit("reset-in-loop", first, *_moved(draft, first, start, block.col_offset))
+    for statement in following:
+        inside = _indented(draft, statement, block.col_offset + _INDENT)
+        yield draft.edit("not-indented", statement, Splice(*draft.line_span(statement), inside))
+
+
+def _early_returns(draft: Draft, loop: Any) -> Iterator[Edit]:
+    """The `return` in the last `else` of a loop, moved to after the loop."""
+    last = loop.body[-1]
+    while isinstance(last, ast.If) and last.orelse:
+        last = last.orelse[-1]
+    if isinstance(last, ast.Return) and last is not loop.body[-1]:
+        end = draft.line_span(loop)[1]
+        after = Splice(end, end, "\n" + _indented(draft, last, loop.col_offset))
+        yield draft.edit("returns-early", last, Splice(*draft.span(last), "pass"), after)
+
+
+def _resets(draft: Draft, loop: Any, every: list[Any]) -> Iterator[Edit]:
+    """An assignment above a loop, repeated at the start of each pass."""
+    top = draft.line_span(loop.body[0])[0]
+    used = {node.id for node in ast.walk(loop) if isinstance(node, ast.Name)}
+    for statement in every:
+        if not isinstance(statement, ast.Assign) or statement.lineno >= loop.lineno:
+            continue
+        names = [node.id for node in ast.walk(statement.targets[0]) if isinstance(node, ast.Name)]
+        if used.intersection(names):
+            starts_a_total = isinstance(statement.value, ast.Constant | ast.List | ast.Tuple)
+            again = Splice(top, top, _indented(draft, statement, loop.body[0].col_offset))
+            yield draft.edit("not-reset" if starts_a_total else "stale-value", statement, again)
+
+
+def _moved(draft: Draft, statement: ast.stmt, to: int, column: int) -> tuple[Splice, Splice]:
+    removed = Splice(*draft.line_span(statement), "")
+    return removed, Splice(to, to, "\n" + _indented(draft, statement, column))
+
+
+def _indented(draft: Draft, statement: ast.stmt, column: int) -> str:
+    """A statement's lines, shifted so that it starts in this column."""
+    lines = draft.between(*draft.line_span(statement)).splitlines()
+    return "".join(f"{' ' * column}{line[statement.col_offset :]}\n" for line in lines)

@@ -1,0 +1,31 @@
+"""The expressions of a student's function, and how values flow from one to the next."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from grader.model.calls import Place, Text
+
+Role = Literal[
+    "literal",  # a number in the code
+    "variable",  # a variable is read
+    "entrywise",  # an operator that works entry by entry, and so broadcasts its two inputs
+    "operation",  # any other operator, call or index
+    "changed",  # a variable, just after a statement that changed it
+    "looped",  # a variable, just after a loop that changed it
+]
+
+
+class Expression(Struct):
+    """A piece of code whose value can be recorded or replaced. It is known by its position."""
+
+    role: Role
+    code: Text
+    place: Place
+    function: Text  # the name of the function that it is in
+    inputs: list[int] = []  # its operands; for a variable, all that may have given it its value
+    variable: Text = ""  # the variable that gets its value, whole or in part
+    is_whole: bool = False  # it is all of that variable
+    returned: int | None = None  # which of its function's returned values it is
+    in_loop: bool = False
+    number: float | None = None  # the value of a literal
