@@ -1,6 +1,6 @@
 """Times a cold run, and a save in watch mode, on whichever system this is.
 
-On Linux, `GRADE_START_METHOD=spawn python benchmarks/saves.py` starts workers as on macOS and Windows.
+On Linux, set GRADE_START_METHOD=spawn to start workers as on macOS and Windows.
 """
 
 import statistics
