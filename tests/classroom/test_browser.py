@@ -119,6 +119,9 @@ def test_every_link_leads_somewhere(results, visit):
     assert len(links) > 2 * len(CLASS)
     page = visit(results / "overview.html")
     for link in dict.fromkeys(links):
+        if link.endswith(".csv"):  # a browser would download it
+            assert (results / link.rpartition("/")[2]).is_file(), link
+            continue
         page.goto(link)
         assert "#" not in link or page.locator(":target").count() == 1, link
 
