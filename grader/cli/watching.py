@@ -2,9 +2,9 @@
 
 import shutil
 import sys
-import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 
@@ -31,7 +31,7 @@ def watch(
     """A person at a terminal gets one screen. Anything else gets each report whole."""
     if format == "text" and sys.stdout.isatty() and keyboard.is_there():
         with keyboard.single_keys():
-            _Screen(work, repeat_advice).follow(grade, files)
+            _follow(work, grade, files, repeat_advice)
     else:
         _print_each(work, grade, format, files)
 
@@ -43,10 +43,10 @@ def _watching(work: Path, keys: str) -> str:
 def _print_each(
     work: Path, grade: Callable[[], Report], format: str, files: list[tuple[str, Path]]
 ) -> None:
-    watcher, previous = Watcher(work), None
+    watcher = Watcher(work)
+    previous: Report | None = None
     while True:
-        while not watcher.has_changed():
-            time.sleep(watcher.pause)
+        watcher.wait()
         report = grade()
         clear()
         publish(report, format, files)
@@ -55,45 +55,58 @@ def _print_each(
         previous = report
 
 
-class _Screen:
-    """Shows the short report after each save, and the whole one when a key asks for it."""
-
-    def __init__(self, work: Path, repeat_advice: bool) -> None:
-        self._work, self._repeat_advice = work, repeat_advice
-
-    def follow(self, grade: Callable[[], Report], files: list[tuple[str, Path]]) -> None:
-        watcher = Watcher(self._work)
-        while not watcher.has_changed():
-            time.sleep(watcher.pause)
-        self._take(grade(), [], files)
-        while True:
-            key = keyboard.read(watcher.pause)
-            if key in QUIT_KEYS:
-                echo()
-                return
-            if watcher.has_changed():
-                report = grade()
-                self._take(report, screen.changes(self._report, report), files)
-            elif key in SWITCH_KEYS:
-                self._is_whole = not self._is_whole
-                self._draw()
-            elif self._size != shutil.get_terminal_size() and not self._is_whole:
-                self._draw()
-
-    def _take(self, report: Report, changes: list[str], files: list[tuple[str, Path]]) -> None:
+def _follow(
+    work: Path, grade: Callable[[], Report], files: list[tuple[str, Path]], repeat_advice: bool
+) -> None:
+    watcher = Watcher(work)
+    watcher.wait()
+    previous: Report | None = None
+    while True:
+        report = grade()
         save(report, files)
-        self._report, self._changes, self._is_whole = report, changes, False
-        self._short = report if self._repeat_advice else advice.without_seen(report, self._work)
-        self._draw()
+        changes = screen.changes(previous, report) if previous else []
+        short = report if repeat_advice else advice.without_seen(report, work)
+        if not _show_until_saved(_Views(work, report, short, changes), watcher):
+            echo()
+            return
+        previous = report
 
-    def _draw(self) -> None:
-        self._size = shutil.get_terminal_size()
-        if self._is_whole:
-            footer = click.style(_watching(self._work, "keys-whole"), dim=True)
-            page, shown = f"{text.render(self._report, colour=True)}\n{footer}", self._report.advice
+
+class _Views(NamedTuple):
+    """The two ways to show one run."""
+
+    work: Path
+    whole: Report
+    short: Report  # without the advice that was seen before
+    changes: list[str]
+
+    def draw(self, is_whole: bool) -> None:
+        if is_whole:
+            footer = click.style(_watching(self.work, "keys-whole"), dim=True)
+            page = f"{text.render(self.whole, colour=True)}\n{footer}"
+            shown_advice = self.whole.advice
         else:
-            footer = _watching(self._work, "keys-short")
-            page, shown = screen.render(self._short, self._changes, footer, *self._size)
+            footer = _watching(self.work, "keys-short")
+            width, height = shutil.get_terminal_size()
+            page, shown_advice = screen.render(self.short, self.changes, footer, width, height)
         clear()
         echo(page, nl=False)
-        advice.remember(shown, self._work)
+        advice.remember(shown_advice, self.work)
+
+
+def _show_until_saved(views: _Views, watcher: Watcher) -> bool:
+    """Answers keys, and follows the window's size. False means that the student quit."""
+    is_whole = False
+    size = shutil.get_terminal_size()
+    views.draw(is_whole)
+    while not watcher.has_changed():
+        key = keyboard.read(watcher.pause)
+        if key in QUIT_KEYS:
+            return False
+        if key in SWITCH_KEYS:
+            is_whole = not is_whole
+            views.draw(is_whole)
+        elif size != shutil.get_terminal_size() and not is_whole:
+            size = shutil.get_terminal_size()
+            views.draw(is_whole)
+    return True

@@ -2,7 +2,7 @@
 
 import functools
 from html import escape
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from markupsafe import Markup
 from pygments.lexer import Lexer
@@ -130,7 +130,7 @@ def _highlight(texts: list[str], first_number: int, language: str) -> list[Line]
 
 
 @functools.cache
-def _class_of(kind: tuple[str, ...]) -> str:
+def _class_of(kind: Any) -> str:
     for general_kind, css_class in CLASSES.items():
         if kind in general_kind:
             return css_class

@@ -73,7 +73,7 @@ def _sections(report: Report, changes: list[str], width: int) -> dict[str, list[
     for advice in report.advice:
         sections["advice"] += text.remark("advice", advice, width)
 
-    groups = sorted(report.explained(), key=_urgency)
+    groups = report.explained()
     if not groups:
         done = [click.style(label("all-passed"), fg="green")]
         unfinished = any(part.status != "passed" for part in report.parts)
@@ -93,11 +93,6 @@ def _sections(report: Report, changes: list[str], width: int) -> dict[str, list[
     else:
         sections["others"] = text.next_step(report, width)
     return sections
-
-
-def _urgency(parts: list[PartReport]) -> tuple[bool, bool]:
-    """A cause comes before the parts that wait on it, and a scored part before an optional one."""
-    return parts[0].is_waiting, not any(part.max_score for part in parts)
 
 
 def changes(before: Report, after: Report) -> list[str]:

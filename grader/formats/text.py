@@ -64,7 +64,7 @@ def wrap(
     else:
         import wcwidth  # slow to import
 
-        wrap_lines = wcwidth.wrap  # type: ignore[assignment]
+        wrap_lines = wcwidth.wrap
     return wrap_lines(
         text,
         width,

@@ -128,9 +128,14 @@ class Report(Struct, kw_only=True):
         return None
 
     def explained(self) -> list[list[PartReport]]:
-        """The parts that went wrong, with those that share one hint together."""
+        """The parts that went wrong, most urgent first. Those with one hint stand together."""
         groups: dict[str | None, list[PartReport]] = {}
         for part in self.parts:
             if part.status not in ("passed", "not-started"):
                 groups.setdefault(part.hint if part.mistake else part.id, []).append(part)
-        return list(groups.values())
+        return sorted(groups.values(), key=_urgency)
+
+
+def _urgency(parts: list[PartReport]) -> tuple[bool, bool]:
+    """A cause comes before the parts that wait on it, and a scored part before an optional one."""
+    return parts[0].is_waiting, not any(part.max_score for part in parts)

@@ -28,6 +28,10 @@ class Watcher:
         self._seen: list[FileState] | None = None
         self.pause = POLL_SECONDS  # how long to wait before asking again
 
+    def wait(self) -> None:
+        while not self.has_changed():
+            time.sleep(self.pause)
+
     def has_changed(self) -> bool:
         """True the first time, and then whenever the code has changed and holds still."""
         start = time.perf_counter()

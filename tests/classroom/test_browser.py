@@ -122,6 +122,9 @@ def test_every_link_leads_somewhere(results, visit):
         if link.endswith(".csv"):  # a browser would download it
             assert (results / link.rpartition("/")[2]).is_file(), link
             continue
+        if link.endswith(".csv"):  # a browser downloads these
+            assert (results / link.rpartition("/")[2]).is_file()
+            continue
         page.goto(link)
         assert "#" not in link or page.locator(":target").count() == 1, link
 

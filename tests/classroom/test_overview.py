@@ -68,6 +68,7 @@ def test_a_page_that_is_handed_back_shows_the_official_mark_and_no_seed(classroo
         assert words in ann
     assert rows["ann"].marking.fingerprint in ann
     assert "This score is not final." in classroom.page("bo")
+    assert 'href="grades.csv"' in sections(classroom)["all"]
 
 
 @given(st.integers(1, 2000).flatmap(lambda n: st.tuples(st.integers(0, n), st.just(n))))

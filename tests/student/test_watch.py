@@ -43,7 +43,7 @@ def test_it_follows_edits_hangs_half_written_files_and_notebooks(tmp_path, next_
     save(script, RIGHT[: RIGHT.index("np.where(") + 9])
     assert "Python cannot read this code" in next_report()
     script.unlink()
-    assert "There is no .py file" in next_report()
+    assert "There is no code" in next_report()
     save(book, notebook(RIGHT)[:-30])
     assert "not a whole Jupyter notebook" in next_report()
     save(book, notebook(RIGHT))

@@ -14,8 +14,9 @@ from grader.model.key import Key
 from grader.model.report import PartReport, Report
 
 BANDS = 10
-# The other results that the page links to, where a run wrote them.
-LINKED = ("grades.csv", "gradebook.csv", "adjustments.csv", "changes.csv", "written.html")
+# The other results that the page links to, where a run wrote them. Not adjustments.csv: a
+# browser would download it, and edits to that copy would have no effect.
+LINKED = ("grades.csv", "gradebook.csv", "changes.csv", "written.html")
 
 
 class Student(NamedTuple):
