@@ -8,11 +8,11 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from grader.api import grade
     from grader.authoring.exercise import Case, Exercise
     from grader.model.comparisons import Between, Close, Exact, Figure, SameDistribution, UpToSign
     from grader.model.kinds import Code
     from grader.model.report import Report
+    from grader.student.python_api import grade, run
     from grader.student.walkthrough.walk import Walk
 
 __version__ = "0.2.0"
@@ -31,10 +31,12 @@ __all__ = [
     "UpToSign",
     "Walk",
     "grade",
+    "run",
 ]
 
 _MODULES = {  # any other name is a comparison
-    "grade": "api",
+    "grade": "student.python_api",
+    "run": "student.python_api",
     "Case": "authoring.exercise",
     "Exercise": "authoring.exercise",
     "Code": "model.kinds",

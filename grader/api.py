@@ -1,4 +1,4 @@
-"""`grader.grade`: grading from Python. It starts the warm process before it imports NumPy."""
+"""Grades one student's work. It starts the warm process before it imports NumPy."""
 
 import os
 import re
@@ -17,25 +17,6 @@ if TYPE_CHECKING:
     from grader.model.report import Report
 
 SPARE_WORKERS = 6  # enough to score a submission and explain a mistake or two
-
-
-def grade(
-    exercise: str,
-    path: str | os.PathLike[str] | None = None,
-    *,
-    seed: int | None = None,
-    parts: Sequence[str] = (),
-    no_sandbox: bool = False,
-) -> "Report":
-    """Grade the file, notebook or folder at `path`; by default, your folder in `exercises/`.
-
-    `no_sandbox` grades other people's work even where this system cannot confine it.
-    """
-    course = courses.find(keys_are_enough=True)
-    with ExerciseGrader(course, exercise, path, no_sandbox=no_sandbox) as grader:
-        from grader.formats.displayed import DisplayedReport
-
-        return DisplayedReport.of(grader.grade(seed, parts))
 
 
 class ExerciseGrader:
@@ -68,12 +49,16 @@ class ExerciseGrader:
     def __exit__(self, *_: object) -> None:
         self.backends.close()
 
+    def read(self) -> submission.Files:
+        """The work as it is now."""
+        return submission.read(self.path)
+
     def grade(self, seed: int | None = None, parts: Sequence[str] = ()) -> "Report":
         from grader.authoring.key.find import key_for
         from grader.grading import grade_files
 
         key = key_for(self.course, self.name, seed)
-        report = grade_files(key, lambda: submission.read(self.path), self.backends, parts)
+        report = grade_files(key, self.read, self.backends, parts)
         self.backends.get_ready()
         folder = (self.path if self.path.is_dir() else self.path.parent).absolute()
         near = folder.relative_to(Path.cwd()) if folder.is_relative_to(Path.cwd()) else folder

@@ -143,9 +143,10 @@ def of_ci_job() -> Course | None:
     return None
 
 
-def nearest_root() -> Path | None:
+def nearest_root(start: Path | None = None) -> Path | None:
     """The nearest folder, here or above, that looks like a course. It may be anybody's."""
-    for folder in (Path.cwd(), *Path.cwd().parents):
+    start = start or Path.cwd()
+    for folder in (start, *start.parents):
         if Course(folder).names:
             return folder
     return None

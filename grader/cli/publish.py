@@ -14,26 +14,34 @@ if TYPE_CHECKING:
 
 MAX_LISTED = 30  # of the files that are left out. Those that are released are all listed.
 
+NOTEBOOKS = click.option(
+    "--notebooks", is_flag=True, help="Hand out each exercise as a Jupyter notebook too."
+)
+
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=FOLDER)
-def init(folder: Path) -> None:
+@NOTEBOOKS
+def init(folder: Path, notebooks: bool) -> None:
     """Make a workspace with the bundled course."""
     from grader import trust
     from grader.course import Course
     from grader.instructor.publish.release import workspace
 
     held_a_course = bool(Course(folder).names)  # which may be anybody's
-    workspace(folder)
+    workspace(folder, notebooks)
     if not held_a_course:
         trust.add(folder)
     echo(f"Your workspace is ready. Next: cd {folder}, then run `grade`.")
+    if notebooks:
+        echo("Or start `jupyter lab` there, and open a notebook in the folder exercises.")
 
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=FOLDER)
 @click.argument("names", metavar="[NAME]...", nargs=-1)
-def release(folder: Path, names: tuple[str, ...]) -> None:
+@NOTEBOOKS
+def release(folder: Path, names: tuple[str, ...], notebooks: bool) -> None:
     """Write the students' repository, with no solutions.
 
     The named exercises are added to DIR, and those that it has are updated. With no NAME, the whole
@@ -48,7 +56,7 @@ def release(folder: Path, names: tuple[str, ...]) -> None:
         raise UsageError(f"The folder comes first: `grade release DIR {folder}`.")
     authored(names)  # refuses a name that the course does not have
 
-    result = release(course, folder, names)
+    result = release(course, folder, names, notebooks)
     _print_files(result)
     _print_warnings(result)
     released = ", ".join(exercise.name for exercise in result.exercises)

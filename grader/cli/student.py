@@ -11,6 +11,7 @@ from grader.errors import UsageError, unknown
 from grader.formats.by_name import FORMATS
 
 if TYPE_CHECKING:
+    from grader.api import ExerciseGrader
     from grader.model.report import Report
 
 NO_SANDBOX = click.option(
@@ -35,6 +36,7 @@ def _outputs(_: object, __: object, values: tuple[str, ...]) -> list[tuple[str, 
 @click.argument("path", required=False, type=click.Path(path_type=Path))
 @click.option("--part", "parts", metavar="ID", multiple=True, help="Grade only this part.")
 @click.option("--watch", is_flag=True, help="Grade again on every save.")
+@click.option("--debug", is_flag=True, help="Stop in the debugger on the failing case.")
 @click.option("--advice", is_flag=True, help="Show advice that you have seen before too.")
 @click.option("--seed", type=SEED, metavar="N", help="Draw other inputs.")
 @click.option("--format", type=click.Choice(list(FORMATS)), default="text", help="What to print.")
@@ -56,6 +58,7 @@ def exercise(
     path: Path | None,
     parts: tuple[str, ...],
     watch: bool,
+    debug: bool,
     advice: bool,
     seed: int | None,
     format: str,
@@ -67,6 +70,8 @@ def exercise(
     from grader import course as courses
     from grader.api import ExerciseGrader
 
+    if debug and (watch or format != "text"):
+        raise UsageError("--debug needs the terminal, so it cannot go with --watch or --format.")
     course = courses.find(keys_are_enough=True)
     if name not in course.names:
         raise unknown("exercise or command", name, [*course.names, *commands])
@@ -77,12 +82,30 @@ def exercise(
             watching.watch(grader.path, lambda: grader.grade(seed, parts), format, output, advice)
             sys.exit(0)
         report = grader.grade(seed, parts)
+        if debug:
+            save(report, output)
+            _debug(grader, seed, report)
+            sys.exit(0 if report.reaches(min_score) else 1)
     if format == "text" and sys.stdout.isatty() and not advice:
         save(report, output)
         _print_with_new_advice(report, grader.path)
     else:
         publish(report, format, output)
     sys.exit(0 if report.reaches(min_score) else 1)
+
+
+def _debug(grader: "ExerciseGrader", seed: int | None, report: "Report") -> None:
+    from grader.formats import labels, text
+    from grader.student import debugging
+
+    part = debugging.part_to_debug(report)
+    if part is None:
+        publish(report, "text", [])
+        echo("\n".join(["", *text.wrap(labels.label("debug-nothing-wrong"))]))
+        return
+    if part.status != "passed":
+        echo("\n".join([*text.titles([part]), *text.explanation(part, report.language), ""]))
+    debugging.debug(grader, seed, part)
 
 
 def _print_with_new_advice(report: "Report", work: Path) -> None:
@@ -140,11 +163,10 @@ def run(
     from grader.api import ExerciseGrader
 
     with ExerciseGrader(courses.find(), name, path, no_sandbox=no_sandbox) as grader:
-        if not (grader.course.folder(name) / "walkthrough.py").is_file():
-            raise UsageError(f"{name} has no walkthrough.")
-        from grader.student.walkthrough.run import run
+        from grader.student.walkthrough.run import Screen, run
 
-        sys.exit(0 if run(grader, data, out or Path("figures", name), echo) else 1)
+        screen = Screen.saving_in(out or Path("figures", name), echo)
+        sys.exit(0 if run(grader, data, screen) else 1)
 
 
 COMMANDS = (run,)

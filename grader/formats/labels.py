@@ -3,7 +3,7 @@
 from typing import Any
 
 from grader.formats import catalogue
-from grader.model.calls import Place
+from grader.model.calls import LIVE_NOTEBOOK, Place
 from grader.model.report import PartReport, Report
 
 
@@ -28,4 +28,5 @@ def feedback(part: PartReport) -> str:
 
 
 def place(where: Place) -> str:
-    return label("place", file=where.file, cell=where.cell, line=where.line)
+    cell = f"[{where.cell}]" if where.file == LIVE_NOTEBOOK else where.cell
+    return label("place", file=where.file, cell=cell, line=where.line)

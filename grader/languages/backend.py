@@ -2,9 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, Protocol
 
-from grader.model.calls import Calls, EditScope, Outcome, Problem
+from grader.model.calls import Calls, EditScope, Outcome, Place, Problem
 from grader.model.conventions import HANDOUT, Convention
 from grader.model.definitions import Loaded, Suspect, Wanted
 from grader.model.expressions import Expression
@@ -18,7 +18,20 @@ Ability = Literal[
     "edit",  # it lists `suspects`, and obeys `Calls.edits`
     "trace",  # it lists `expressions`, and obeys `Calls.record` and `Calls.substitutions`
     "find-change",  # it obeys `Calls.find_change`
+    "debug",  # it has `debug`
 ]
+
+# Where a debugger first stops: before a line, in the function's first line, or after an exception.
+Stop = Place | Literal["start", "exception"]
+
+
+class Terminal(Protocol):
+    """Where a student talks to a debugger."""
+
+    def show(self, text: str) -> None: ...
+
+    def ask(self, prompt: str) -> str:
+        """A line with its newline, or nothing at the end of the input."""
 
 
 class Backend(ABC):
@@ -67,4 +80,14 @@ class Backend(ABC):
 
     def expressions(self, function: str) -> list[Expression]:
         """Those of a function and of its ungraded helpers. Needs "trace"."""
+        raise NotImplementedError
+
+    def debug(
+        self, function: str, arguments: list[Any], stop: Stop, seconds: float, terminal: Terminal
+    ) -> Problem | None:
+        """Make one call under a debugger, in a worker. Needs "debug".
+
+        The code may run for `seconds` after each command. Returns what ended the worker, if
+        anything did.
+        """
         raise NotImplementedError

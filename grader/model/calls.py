@@ -9,6 +9,9 @@ from grader.model import values
 MAX_TEXT = 2000
 Text = Annotated[str, Meta(max_length=2 * MAX_TEXT)]
 
+# The file name for the cells that a kernel has run. Each has the number that stands beside it.
+LIVE_NOTEBOOK = "this notebook"
+
 Source = Literal["returned", "figure"]  # what can be observed of a call
 
 
@@ -21,6 +24,8 @@ class Place(Struct, frozen=True):
     text: Text = ""
 
     def __str__(self) -> str:
+        if self.file == LIVE_NOTEBOOK:
+            return f"{self.file}, cell [{self.cell}], line {self.line}"
         if self.cell:
             return f"{self.file}, cell {self.cell}, line {self.line}"
         return f"{self.file}, line {self.line}"

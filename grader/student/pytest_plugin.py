@@ -3,6 +3,7 @@
 Every pytest run on the machine loads this module, so it imports nothing until it meets such a file.
 """
 
+import bdb
 from collections.abc import Generator, Iterator
 from functools import cached_property
 from pathlib import Path
@@ -12,7 +13,7 @@ import pytest
 
 if TYPE_CHECKING:
     from grader.course import Course
-    from grader.model.report import Report
+    from grader.model.report import PartReport, Report
 
 
 @pytest.hookimpl(wrapper=True)
@@ -55,6 +56,10 @@ class ExerciseFile(pytest.File):
             return grader.grade()
 
 
+class _Debugged(bdb.BdbQuit):
+    """Fails a part. pytest starts no debugger of its own for this class of exception."""
+
+
 class PartItem(pytest.Item):
     def runtest(self) -> None:
         from grader.formats import labels, text
@@ -66,7 +71,33 @@ class PartItem(pytest.Item):
             message = f"{part.title}: {labels.feedback(part)}\n{detail}"
             if not part.max_score:
                 pytest.xfail(message)  # optional, so it must not fail the run
+            is_own_mistake = part.status != "not-started" and not part.is_waiting
+            if is_own_mistake and self.config.getoption("usepdb", default=False):
+                self._debug(part, message)
+                raise _Debugged(message)
             pytest.fail(message, pytrace=False)
+
+    def _debug(self, part: "PartReport", message: str) -> None:
+        """The student's frames are in a confined worker, where pytest's own pdb cannot reach."""
+        from grader.api import ExerciseGrader
+        from grader.student.debugging import debug
+
+        assert isinstance(self.parent, ExerciseFile)
+        capture = self.config.pluginmanager.getplugin("capturemanager")
+        if capture:
+            capture.suspend(in_=True)
+        try:
+            print(f"\n\n{message}\n")
+            with ExerciseGrader(self.parent.course, self.path.stem, self.path.parent) as grader:
+                debug(grader, None, part)
+        finally:
+            if capture:
+                capture.resume()
+
+    def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
+        if isinstance(excinfo.value, _Debugged):
+            return str(excinfo.value)
+        return super().repr_failure(excinfo, style)
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, f"{self.path.stem}: {self.name}"

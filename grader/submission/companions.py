@@ -10,11 +10,10 @@ from pathlib import Path
 from grader.submission.files import MAX_FILES, collect, is_code
 from grader.submission.folder import member
 
-# In a notebook's JSON a line ends with the two characters `\n`, and quotes have a backslash.
 _IMPORT = re.compile(r"\b(?:from +([\w.]{1,200}) +)?a?import +([\w ,.(*]{1,200})")
 _RUN = re.compile(r"(?:[%\"]run |%load |exec\(open\(|run_line_magic\(.run.,)(.{1,300})")
 _SEARCH_PATH = re.compile(r"sys\.path\b.{1,300}")
-_QUOTED = re.compile(r"(?=[\"']([^\"']{1,200}?)\\?[\"'])")
+_QUOTED = re.compile(r"(?=[\"']([^\"']{1,200}?)[\"'])")
 _UNQUOTED = re.compile(r"[\w./-]+")
 
 
@@ -35,7 +34,7 @@ def of_code(code: bytes, root: Path) -> list[Path]:
     pending = [(code, root)]
     while pending and len(found) <= MAX_FILES:
         data, own_folder = pending.pop()
-        text = data.decode(errors="replace")
+        text = _plain_lines(data)
         folders += [root / name for name in _names(_SEARCH_PATH, text) if (root / name).is_dir()]
         for name in _wanted_paths(text):
             for folder in dict.fromkeys([own_folder, *folders]):
@@ -50,6 +49,12 @@ def _read(file: Path, root: Path) -> bytes:
     """Through `collect`, which refuses what is not code or is too large."""
     (data,) = collect([member(file, root)]).values()
     return data
+
+
+def _plain_lines(data: bytes) -> str:
+    """Code as lines, also from a notebook's JSON, and with forward slashes in Windows paths."""
+    text = re.sub(r"\\{2,}", "/", data.decode(errors="replace"))
+    return text.replace("\\n", "\n").replace('\\"', '"')
 
 
 def _wanted_paths(text: str) -> list[str]:
@@ -67,8 +72,7 @@ def _names(lines: re.Pattern[str], text: str) -> list[str]:
     """Whatever could be a relative path on the lines that match."""
     names = []
     for line in lines.findall(text):
-        line = re.sub(r"\\{2,}", "/", line)  # a Windows path, in a notebook or a string
-        names += _QUOTED.findall(line) + _UNQUOTED.findall(line.replace("\\n", " "))
+        names += _QUOTED.findall(line) + _UNQUOTED.findall(line)
     return [name for name in dict.fromkeys(names) if re.fullmatch(r"(?!/)[\w ./()-]{1,60}", name)]
 
 

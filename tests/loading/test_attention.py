@@ -111,7 +111,7 @@ def test_newer_syntax_is_told_from_wrong_syntax(code, version):
     assert version_needed(code, code.split("\n")[0]) == version
 
 
-@pytest.mark.parametrize("call", ["breakpoint()"])
+@pytest.mark.parametrize("call", ["breakpoint()", "import pdb; pdb.set_trace()"])
 def test_a_breakpoint_points_to_the_debugger(graded, call):
     report = graded.over("ex2", f"def predict(theta, X):\n    {call}\n    return X @ theta >= 0")
     assert failures(report) == {"predict": "breakpoint"}

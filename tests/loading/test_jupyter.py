@@ -125,6 +125,9 @@ SCRIPTS = {
     "set beside a known name": f"n = 5\n{USES_ONE}{GUARD}ONE, n = 1, 2",
     "exported from a notebook": "def sigmoid(z):\n"
     "    get_ipython().run_line_magic('time', 'g = 1 / (1 + np.exp(-z))')\n    return g",
+    "ThreadPool": "from multiprocessing.pool import ThreadPool\n" + MAP.format("ThreadPool(64)"),
+    "dummy.Pool": "from multiprocessing.dummy import Pool\n" + MAP.format("Pool()"),
+    "Pool": "import multiprocessing as mp\n" + MAP.format("mp.Pool(2)"),
     "executor": "import concurrent.futures as f\n" + MAP.format("f.ProcessPoolExecutor()"),
 }
 

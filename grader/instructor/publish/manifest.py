@@ -20,6 +20,7 @@ class Manifest(msgspec.Struct):
 
     whole_course: bool  # False if its exercises were chosen by name
     files: dict[str, str]  # a digest for each path
+    notebooks: bool = False  # whether each exercise comes with a notebook
 
 
 @dataclass
@@ -40,7 +41,9 @@ def read(folder: Path) -> Manifest | None:
         return None
 
 
-def update(folder: Path, files: Contents, editable: Collection[str], whole_course: bool) -> Changes:
+def update(
+    folder: Path, files: Contents, editable: Collection[str], whole_course: bool, notebooks: bool
+) -> Changes:
     """Write all the files, or none if that would lose work. Edits to `editable` ones are kept."""
     previous = read(folder)
     old_digests = previous.files if previous else {}
@@ -67,7 +70,7 @@ def update(folder: Path, files: Contents, editable: Collection[str], whole_cours
             (folder / name).unlink()
             changes.removed.append(name)
     contents.write(folder, {name: files[name] for name in changes.written})
-    encoded = msgspec.json.encode(Manifest(whole_course, new_digests))
+    encoded = msgspec.json.encode(Manifest(whole_course, new_digests, notebooks))
     contents.write(folder, {MANIFEST: msgspec.json.format(encoded) + b"\n"})
     return changes
 

@@ -13,7 +13,7 @@ from grader.errors import ExerciseError, UsageError
 from grader.instructor import pool
 from grader.instructor.check.exercise import walkthrough_imports
 from grader.instructor.check.reference import require_full_marks
-from grader.instructor.publish import contents, manifest, needs, target, wheel
+from grader.instructor.publish import contents, manifest, needs, notebook, target, wheel
 from grader.instructor.publish.contents import Contents
 from grader.instructor.publish.materials import Materials
 from grader.languages.backends import Backends
@@ -45,10 +45,13 @@ class Release:
     changes: manifest.Changes
 
 
-def release(course: Course, folder: Path, names: Sequence[str] = ()) -> Release:
+def release(
+    course: Course, folder: Path, names: Sequence[str] = (), notebooks: bool = False
+) -> Release:
     """Add the named exercises to `folder`, and update those that it has.
 
     With no names, that is the whole course, unless the folder's exercises were chosen by name.
+    A folder that was given notebooks once keeps getting them.
     """
     target.require_no_solutions(folder)
     target.require_clean_history(course, folder)
@@ -61,14 +64,15 @@ def release(course: Course, folder: Path, names: Sequence[str] = ()) -> Release:
     if not chosen:
         raise UsageError(f"Name the exercises to release: `grade release {folder} NAME...`.")
 
+    notebooks = notebooks or _has_notebooks(folder)
     with pool.local() as (executor, _):
-        exercises = list(executor.map(partial(_checked_exercise, course), chosen))
-    changes = _write(folder, exercises, whole_course)
+        exercises = list(executor.map(partial(_checked_exercise, course, notebooks), chosen))
+    changes = _write(folder, exercises, whole_course, notebooks)
     others = [name for name in course.names if name not in chosen]
     return Release(exercises, others, _left_out(course, exercises), changes)
 
 
-def workspace(folder: Path) -> None:
+def workspace(folder: Path, notebooks: bool = False) -> None:
     """Write the bundled course for someone who studies alone."""
     course = bundled()
     if not course.names:
@@ -77,28 +81,36 @@ def workspace(folder: Path) -> None:
             "Work in that repository."
         )
     target.require_no_solutions(folder)
+    notebooks = notebooks or _has_notebooks(folder)
     with pool.local() as (executor, _):
-        exercises = list(executor.map(partial(_exercise, course), course.names))
-    _write(folder, exercises, whole_course=True)
+        exercises = list(executor.map(partial(_exercise, course, notebooks), course.names))
+    _write(folder, exercises, whole_course=True, notebooks=notebooks)
 
 
-def _write(folder: Path, exercises: list[ReleasedExercise], whole_course: bool) -> manifest.Changes:
+def _has_notebooks(folder: Path) -> bool:
+    previous = manifest.read(folder)
+    return previous is not None and previous.notebooks
+
+
+def _write(
+    folder: Path, exercises: list[ReleasedExercise], whole_course: bool, notebooks: bool
+) -> manifest.Changes:
     files = {name: contents.template(source) for name, source in _EDITABLE.items()}
     packages = []
     for exercise in exercises:
         files.update(exercise.files)
         packages += exercise.packages
     files.update(wheel.vendor_folder(packages))
-    return manifest.update(folder, files, _EDITABLE, whole_course)
+    return manifest.update(folder, files, _EDITABLE, whole_course, notebooks)
 
 
-def _checked_exercise(course: Course, name: str) -> ReleasedExercise:
+def _checked_exercise(course: Course, notebooks: bool, name: str) -> ReleasedExercise:
     with Backends(course.secrets()) as backends:
         require_full_marks(course, key_for(course, name), backends)
-    return _exercise(course, name)
+    return _exercise(course, notebooks, name)
 
 
-def _exercise(course: Course, name: str) -> ReleasedExercise:
+def _exercise(course: Course, notebooks: bool, name: str) -> ReleasedExercise:
     exercise = load.exercise(course.folder(name))
     stub_path = f"exercises/{name}/{name}.py"
     stub_text = stub.generate(exercise)
@@ -113,8 +125,17 @@ def _exercise(course: Course, name: str) -> ReleasedExercise:
     for path in needed.files:
         materials.add(path)
     materials.add_for_code(stub_text)
-    if (exercise.folder / "walkthrough.py").is_file():
+    has_walkthrough = (exercise.folder / "walkthrough.py").is_file()
+    if has_walkthrough:
         files.update(_walkthrough(course, exercise, materials))
+    if notebooks:
+        handout = materials.files.get(f"exercises/{name}/README.md", b"")
+        files[f"exercises/{name}/{name}.ipynb"] = notebook.generate(
+            key_for(course, name),
+            handout.decode("utf-8-sig", "replace"),
+            stub_text,
+            has_walkthrough,
+        )
     files.update(materials.files)
 
     course_stub = course.root / stub_path

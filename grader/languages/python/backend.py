@@ -6,17 +6,20 @@ from typing import Any
 from msgspec.structs import replace
 
 from grader.errors import SubmissionError
-from grader.languages.backend import Backend
+from grader.languages.backend import Backend, Stop, Terminal
 from grader.languages.python import errors, libraries, literals, packages, prompt
 from grader.languages.python.messages import (
     Cold,
+    Debug,
     Edits,
     Expressions,
     ListEdits,
     ListExpressions,
     Load,
+    Printed,
     Request,
     Running,
+    Typed,
 )
 from grader.model.calls import Calls, EditScope, Outcome, Problem
 from grader.model.definitions import Loaded, Suspect, Wanted
@@ -32,7 +35,9 @@ MAX_FATAL_STATEMENTS = 8
 
 class PythonBackend(Backend):
     language = "python"
-    abilities = frozenset({"other-conventions", "set-variables", "edit", "trace", "find-change"})
+    abilities = frozenset(
+        {"other-conventions", "set-variables", "edit", "debug", "trace", "find-change"}
+    )
 
     def __init__(self, launcher: Launcher, request: Load, time_limit: float) -> None:
         self._launcher, self._request, self._time_limit = launcher, request, time_limit
@@ -102,10 +107,32 @@ class PythonBackend(Backend):
             self._worker = None
             return None
 
+    def debug(
+        self, function: str, arguments: list[Any], stop: Stop, seconds: float, terminal: Terminal
+    ) -> Problem | None:
+        self._launcher.libraries.add(libraries.DEBUGGER)
+        self.end_worker()
+        worker = self._ask(Debug(function, arguments, stop))
+        deadline = worker.watchdog.spent + seconds
+        try:
+            while True:
+                reply = worker.receive(Printed | Outcome, deadline - worker.watchdog.spent)
+                if isinstance(reply, Outcome):
+                    return None
+                if reply.is_prompt:
+                    worker.send(Typed(terminal.ask(reply.text)))
+                    deadline = worker.watchdog.spent + seconds
+                else:
+                    terminal.show(reply.text)
+        except WorkerDied as death:
+            return death.outcome.problem
+        finally:
+            self.end_worker()  # commands may have changed anything in it
+
     def _refuse_if_package_is_missing(self, problems: Iterable[Problem | None]) -> None:
         packages.refuse_if_missing(problems, self._request.exercise, self._request.support.packages)
 
-    def _ask(self, request: Request) -> Worker:
+    def _ask(self, request: Request | Debug) -> Worker:
         if not self._worker:
             self.load()
         assert self._worker

@@ -4,8 +4,11 @@ import contextlib
 import importlib
 from collections.abc import Iterable, Set
 
+DEBUGGER = "grader.languages.python.worker.debugger"  # a confined worker cannot read it
+
 # A fixed list, because these are imported unconfined.
 HEAVY = (
+    DEBUGGER,
     "matplotlib.pyplot",
     "numpy.random",
     "pandas",

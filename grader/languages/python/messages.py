@@ -1,7 +1,10 @@
 """What the Python backend and its worker say to each other, besides `Calls` and `Outcome`."""
 
+from typing import Any
+
 from msgspec import Struct
 
+from grader.languages.backend import Stop
 from grader.model.calls import Calls, EditScope, Place, Problem, Text
 from grader.model.definitions import Support, Suspect, Wanted
 from grader.model.expressions import Expression
@@ -22,6 +25,25 @@ class ListEdits(Struct, tag=True):
 
 class ListExpressions(Struct, tag=True):
     function: str
+
+
+class Debug(Struct, tag=True):
+    """Make one call under pdb. The worker sends `Printed` until it ends with an `Outcome`."""
+
+    function: str
+    arguments: list[Any]
+    stop: Stop
+
+
+class Printed(Struct, tag=True):
+    """Text from the debugger or the student's code. A prompt is answered with `Typed`."""
+
+    text: Text
+    is_prompt: bool = False
+
+
+class Typed(Struct, tag=True):
+    line: str
 
 
 class Cold(Struct, tag=True):

@@ -16,6 +16,22 @@ from grader.scoring.scorer import Scorer
 from grader.student.walkthrough.walk import Unavailable
 
 PATIENCE = 10  # a walkthrough's data is larger than a case
+MAX_PRINTED_LINES = 20  # for each step
+
+
+class Printed:
+    """What the student's code has printed. An optimizer may call it thousands of times."""
+
+    def __init__(self) -> None:
+        self.first_lines: list[str] = []
+        self.more = 0  # lines after those
+
+    def add(self, text: str) -> None:
+        for line in text.splitlines():
+            if len(self.first_lines) < MAX_PRINTED_LINES:
+                self.first_lines.append(line)
+            else:
+                self.more += 1
 
 
 class StudentFunctions:
@@ -25,6 +41,7 @@ class StudentFunctions:
         self._scorer = scorer
         self._samples: dict[str, Observed] = {}  # by function: a right value for each observation
         self._unusable: dict[str, str] = {}  # by function: why
+        self.printed = Printed()
         self.wrong: set[str] = set()
         for part in scorer.key.parts:
             attempt = scorer.attempt(part)
@@ -38,6 +55,11 @@ class StudentFunctions:
     def by_name(self) -> dict[str, Callable[..., Any]]:
         functions = self._scorer.key.functions
         return {name: partial(self._call, function) for name, function in functions.items()}
+
+    def take_printed(self) -> Printed:
+        """What was printed since the last time that this was asked."""
+        printed, self.printed = self.printed, Printed()
+        return printed
 
     def _why_unusable(self, attempt: Attempt) -> str:
         if not attempt.found:
@@ -56,6 +78,7 @@ class StudentFunctions:
         (result,) = self._scorer.call(
             function, routes, [values.to_plain(list(arguments))], PATIENCE
         )
+        self.printed.add(result.outcome.printed)
         problem = result.outcome.problem
         if problem:
             if problem.kind != "exception":

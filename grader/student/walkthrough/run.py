@@ -1,28 +1,54 @@
 """Runs a walkthrough on the student's functions, and prints each step as it ends."""
 
-from collections.abc import Callable, Iterator
+import io
+from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 import numpy as np
 
-from grader import submission
 from grader.api import ExerciseGrader
 from grader.authoring.key.find import key_for
+from grader.errors import UsageError
 from grader.formats import evidence
+from grader.formats.display import harmless
+from grader.formats.labels import label
 from grader.formats.text import WIDTH, wrap
 from grader.scoring.scorer import Scorer
 from grader.student.walkthrough import expected as reference
-from grader.student.walkthrough.functions import StudentFunctions
+from grader.student.walkthrough.functions import Printed, StudentFunctions
 from grader.student.walkthrough.walk import Shown, Step, Unavailable, Walk
 
 
-def run(grader: ExerciseGrader, data: Path | None, out: Path, echo: Callable[[str], None]) -> bool:
+class Screen(NamedTuple):
+    """Where a walkthrough's text and figures go."""
+
+    echo: Callable[[str], None]
+    show: Callable[[str, bytes], None]  # takes a figure's name, and the figure as PNG
+
+    @classmethod
+    def saving_in(cls, folder: Path, echo: Callable[[str], None]) -> "Screen":
+        """For a terminal, which cannot show figures."""
+
+        def save(name: str, png: bytes) -> None:
+            file = folder / f"{name}.png"
+            folder.mkdir(parents=True, exist_ok=True)
+            file.write_bytes(png)
+            echo(f"  Saved {file}")
+
+        return cls(echo, save)
+
+
+def run(grader: ExerciseGrader, data: Path | None, screen: Screen) -> bool:
     """True if every step finished with right functions and values."""
     course, name = grader.course, grader.name
+    if not (course.folder(name) / reference.SCRIPT).is_file():
+        raise UsageError(f"{name} has no walkthrough.")
+    echo = screen.echo
     expected = reference.find(course, name, data).values
     troubles: list[Step] = []
-    with Scorer(key_for(course, name), submission.read(grader.path), grader.backends) as scorer:
+    with Scorer(key_for(course, name), grader.read(), grader.backends) as scorer:
         student = StudentFunctions(scorer)
 
         def done(step: Step) -> None:
@@ -31,6 +57,7 @@ def run(grader: ExerciseGrader, data: Path | None, out: Path, echo: Callable[[st
             if step.error and not (stopped or wrong or troubles or data):
                 raise step.error
             echo(click.style(step.title, bold=True))
+            _show_printed(student.take_printed(), echo)
             agrees = True
             for line in step.lines:
                 if isinstance(line, Shown):
@@ -42,8 +69,10 @@ def run(grader: ExerciseGrader, data: Path | None, out: Path, echo: Callable[[st
             if step.error:
                 echo(_warning(f"Stopped: {_reason(step.error)}."))
             else:
-                for file in _save(step, out):
-                    echo(f"  Saved {file}")
+                for figure_name, figure in step.figures.items():
+                    png = io.BytesIO()
+                    figure.savefig(png, format="png", dpi=110)
+                    screen.show(figure_name, png.getvalue())
             if wrong and not stopped:
                 echo(_warning(f"{', '.join(wrong)} does not pass yet: `grade {name}` says why."))
             if step.error or wrong or not agrees:
@@ -86,8 +115,10 @@ def _warning(words: str) -> str:
     return click.style("\n".join(wrap(words, "  ")), fg="yellow")
 
 
-def _save(step: Step, out: Path) -> Iterator[Path]:
-    for name, figure in step.figures.items():
-        out.mkdir(parents=True, exist_ok=True)
-        figure.savefig(file := out / f"{name}.png", dpi=110)
-        yield file
+def _show_printed(printed: Printed, echo: Callable[[str], None]) -> None:
+    if printed.first_lines:
+        echo(f"  {label('run-printed')}")
+    for line in printed.first_lines:
+        echo(f"    {harmless(line)}")
+    if printed.more:
+        echo(f"    {label('run-printed-more', count=printed.more)}")

@@ -12,6 +12,7 @@ from grader.languages.python.loading.module import Module
 from grader.languages.python.loading.names import ANY
 from grader.languages.python.loading.project import Project
 from grader.languages.python.loading.statements import Statement
+from grader.model.calls import LIVE_NOTEBOOK
 from grader.model.definitions import Choice, Rule, Wanted, spelling
 
 OLD_FOLDERS = {"old", "backup"}
@@ -180,6 +181,7 @@ class _Chooser:
             "is-function": _likelihood(found.statement),
             "not-old": OLD_FOLDERS.isdisjoint(module.path.parent.parts),
             "started": _progress(found.statement),
+            "live": module.file == LIVE_NOTEBOOK,
             "arguments": _takes(found.statement, want.arity),
             "named-after-function": stem == spelling(want.name) and not is_abandoned,
             "named-after-exercise": stem == spelling(self._exercise),

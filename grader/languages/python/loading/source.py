@@ -11,7 +11,7 @@ import msgspec
 
 from grader.errors import SubmissionError
 from grader.languages.python.loading import magics
-from grader.model.calls import Place
+from grader.model.calls import LIVE_NOTEBOOK, Place
 
 MAX_CODE = 2 * 2**20  # characters of code in a file; a notebook's outputs do not count
 
@@ -65,7 +65,11 @@ class _Worksheet(msgspec.Struct):
 
 
 def is_python(file: str) -> bool:
-    return file.lower().endswith((".py", ".ipynb"))
+    return file.lower().endswith(".py") or _is_notebook(file)
+
+
+def _is_notebook(file: str) -> bool:
+    return file.lower().endswith(".ipynb") or file == LIVE_NOTEBOOK
 
 
 def as_typed(file: str, data: bytes) -> dict[int | None, str]:
@@ -79,7 +83,7 @@ def as_typed(file: str, data: bytes) -> dict[int | None, str]:
         raise SubmissionError("not-utf8", file=file) from None
     if "\0" in text:  # as in UTF-16
         raise SubmissionError("not-utf8", file=file)
-    texts = _code_cells(file, text) if file.lower().endswith(".ipynb") else {None: text}
+    texts = _code_cells(file, text) if _is_notebook(file) else {None: text}
     if sum(len(typed) for typed in texts.values()) > MAX_CODE:
         raise SubmissionError("too-much-code", file=file, detail=f"{MAX_CODE >> 20} MB")
     return texts

@@ -1,11 +1,15 @@
 """What code may count on in Jupyter or plain Python, but a confined worker does not have."""
 
+import functools
+import importlib
 import os
 import types
 from collections.abc import Callable, Set
 from typing import Any, Self
 
 MAX_THREADS = 4  # well under the sandbox's limit, however many cores the machine has
+
+_NUMBA_UFUNCS = ("vectorize", "guvectorize")
 
 
 class _Inert:
@@ -49,10 +53,28 @@ def prepare_libraries(words: Set[str]) -> None:
     if "numba" in words:
         # Numba's own switch: the code runs as Python, with the same results and no time to compile.
         os.environ["NUMBA_DISABLE_JIT"] = "1"
+    if "numba" in words and not words.isdisjoint(_NUMBA_UFUNCS):
+        _drop_cache_of_ufuncs()
+    if "set_trace" in words:  # the worker decides what `breakpoint()` does
+        vars(importlib.import_module("pdb"))["set_trace"] = breakpoint
     if "multiprocessing" in words:
         _use_threads_for_pools()
     if "ProcessPoolExecutor" in words:
         _use_threads_for_executors()
+
+
+def _drop_cache_of_ufuncs() -> None:
+    """These are compiled all the same, and Numba can cache only what it finds in a file."""
+    try:
+        numba = importlib.import_module("numba")
+    except ImportError:
+        return  # the student's own import will report it
+
+    def without_cache(decorator: Any, /, *arguments: Any, **options: Any) -> Any:
+        return decorator(*arguments, **(options | {"cache": False}))
+
+    for name in _NUMBA_UFUNCS:
+        setattr(numba, name, functools.partial(without_cache, getattr(numba, name)))
 
 
 def _use_threads_for_pools() -> None:
@@ -60,8 +82,6 @@ def _use_threads_for_pools() -> None:
     import multiprocessing.pool
     import multiprocessing.queues
     import threading
-
-    process_pool = multiprocessing.pool.Pool
 
     class Context:
         Lock = staticmethod(threading.Lock)
@@ -79,10 +99,11 @@ def _use_threads_for_pools() -> None:
             **unused_keywords: object,
         ) -> None:
             threads = min(processes or MAX_THREADS, MAX_THREADS)
-            start_pool: Any = process_pool.__init__
-            start_pool(self, threads, initializer, initargs, context=Context())
+            context: Any = Context()
+            multiprocessing.pool.Pool.__init__(self, threads, initializer, initargs, None, context)
 
-    vars(multiprocessing.pool).update(ThreadPool=ThreadPool, Pool=ThreadPool)
+    vars(multiprocessing.pool)["ThreadPool"] = ThreadPool
+    vars(multiprocessing)["Pool"] = ThreadPool
 
 
 def _use_threads_for_executors() -> None:

@@ -20,7 +20,10 @@ def call(
     console: Console,
     locator: Locator,
 ) -> Outcome:
-    arguments = [values.from_plain(argument) for argument in stored]
+    try:
+        arguments = [values.from_plain(argument) for argument in stored]
+    except ModuleNotFoundError as error:  # such as pandas, for a DataFrame
+        return Outcome(problem=locator.explain(error))
     console.take()
     reseed()
     with warnings.catch_warnings(record=True) as caught:

@@ -5,7 +5,7 @@ from typing import IO
 
 from grader.languages.python import libraries
 from grader.languages.python.loading.program import Program
-from grader.languages.python.messages import Cold, Load, Request
+from grader.languages.python.messages import Cold, Debug, Load, Request
 from grader.languages.python.worker.capture import Console
 from grader.languages.python.worker.session import Session
 from grader.model.calls import Outcome
@@ -29,7 +29,14 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
         on_timeout(out_of_time)
         send(replies, program.run(lambda running: send(replies, running)))
         while True:
-            for reply in session.answer(receive(requests, Request)):
+            request = receive(requests, Request | Debug)
+            if isinstance(request, Debug):
+                from grader.languages.python.worker.debugger import debug  # preloaded on request
+
+                function = program.functions[request.function]
+                debug(function, request, program.locator.cells, requests, replies)
+                return send(replies, Outcome())
+            for reply in session.answer(request):
                 send(replies, reply)
     except EOFError:
         return None

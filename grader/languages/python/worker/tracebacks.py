@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from grader.languages.python.loading.source import Cell
-from grader.languages.python.worker.capture import NoKeyboard
+from grader.languages.python.worker.capture import NoDebugger, NoKeyboard
 from grader.model.calls import MAX_TEXT, Problem
 
 
@@ -23,15 +23,19 @@ class Locator:
             message, kind = error.msg[:MAX_TEXT], type(error).__name__
             return Problem("syntax", message, kind, place, column=error.offset or 0)
         problem = Problem("exception", _message(error), type(error).__name__[:100])
+        stack = list(traceback.walk_tb(error.__traceback__))
         if isinstance(error, SystemExit):
             problem.kind = "exit"
         elif isinstance(error, NoKeyboard):
             problem.kind = "input"
+            modules = {frame.f_globals.get("__name__") for frame, _ in stack}
+            if "pdb" in modules:  # as with ipdb, or `pdb.run`
+                problem.type = NoDebugger.__name__
         elif isinstance(error, MemoryError):
             problem.type = "MemoryError"  # NumPy raises a private subclass
         elif isinstance(error, NameError | AttributeError | ImportError):
             problem.name = str(error.name or "")[:100]
-        return self._place(problem, list(traceback.walk_tb(error.__traceback__)))
+        return self._place(problem, stack)
 
     def stuck(self, frame: Any) -> Problem:
         return self._place(Problem("timeout"), list(traceback.walk_stack(frame))[::-1])

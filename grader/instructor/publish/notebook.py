@@ -1,0 +1,156 @@
+"""An exercise as a Jupyter notebook: the handout's text, a cell for each function, and checks."""
+
+import ast
+import json
+import re
+from typing import Any, Literal, NamedTuple
+
+from grader.instructor.publish import contents
+from grader.model.key import Key
+
+# A handout's section of this name explains working in an editor. The notebook has its own.
+HOW_TO_WORK = "## How to work"
+
+_FENCE = re.compile(r"(`{3,}|~{3,})\s*(\w*)")
+
+
+class Cell(NamedTuple):
+    kind: Literal["markdown", "code"]
+    text: str
+
+
+Section = list[Cell]  # from one heading to the next
+
+
+def generate(key: Key, handout: str, stub: str, has_walkthrough: bool) -> bytes:
+    """The notebook's file. Each function's cell stands in the section that is about it."""
+    name = key.exercise
+    parts: dict[str, list[str]] = {}  # their ids, by the function or class that students write
+    for part in key.parts:
+        parts.setdefault(part.function, []).append(part.id)
+    set_up, functions = _split_stub(stub, parts)
+    sections = _sections(handout or f"# {name}")
+    body = [section for section in sections[1:] if _heading(section) != HOW_TO_WORK]
+    without_section: Section = []
+    for function, code in functions.items():
+        check = f'grader.grade("{name}", parts={json.dumps(parts[function])})'
+        cells = [Cell("code", code), Cell("code", check)]
+        section = _section_about(function, body)
+        if section is None:
+            without_section += cells
+        else:
+            position = _first_use(function, section)
+            section[position:position] = cells
+
+    instructions = contents.template("notebook/start.md", NAME=name).decode()
+    notebook = [*sections[0], Cell("markdown", instructions), Cell("code", set_up)]
+    for section in body:
+        notebook += section
+    notebook += without_section
+    notebook.append(Cell("markdown", contents.template("notebook/end.md", NAME=name).decode()))
+    notebook.append(Cell("code", f'grader.grade("{name}")'))
+    if has_walkthrough:
+        notebook.append(Cell("markdown", contents.template("notebook/run.md").decode()))
+        notebook.append(Cell("code", f'grader.run("{name}")'))
+    return _encode(notebook)
+
+
+def _split_stub(stub: str, graded: dict[str, list[str]]) -> tuple[str, dict[str, str]]:
+    """The code that is given (imports and supplied functions), and each graded function."""
+    lines = stub.split("\n")
+    imports, supplied = [], []
+    functions = {}
+    for node in ast.parse(stub).body:
+        decorators = getattr(node, "decorator_list", [])
+        first = decorators[0].lineno if decorators else node.lineno
+        code = "\n".join(lines[first - 1 : node.end_lineno])
+        if isinstance(node, ast.FunctionDef | ast.ClassDef) and node.name in graded:
+            functions[node.name] = code
+        elif isinstance(node, ast.Import | ast.ImportFrom):
+            imports.append(code)
+        elif not (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)):
+            supplied.append(code)
+    header = "\n".join([*imports, "", "import grader"])
+    return "\n\n\n".join([header, *supplied]), functions
+
+
+def _sections(handout: str) -> list[Section]:
+    """A Python example that can be run becomes a code cell. Other fenced text stays text."""
+    sections: list[Section] = [[]]
+    text: list[str] = []
+
+    def end_text() -> None:
+        if "".join(text).strip():
+            sections[-1].append(Cell("markdown", "\n".join(text)))
+        text.clear()
+
+    lines = iter(handout.splitlines())
+    for line in lines:
+        fence = _FENCE.match(line)
+        if not fence:
+            if re.match(r"#{2,6} ", line):
+                end_text()
+                sections.append([])
+            text.append(line)
+            continue
+        inside = []
+        for inner in lines:
+            if inner.startswith(fence[1]):
+                break
+            inside.append(inner)
+        if fence[2] == "python" and _is_python("\n".join(inside)):
+            end_text()
+            sections[-1].append(Cell("code", "\n".join(inside)))
+        else:
+            text += [line, *inside, fence[1]]
+    end_text()
+    return sections
+
+
+def _is_python(code: str) -> bool:
+    try:
+        ast.parse(code)
+    except SyntaxError:
+        return False
+    return True
+
+
+def _heading(section: Section) -> str:
+    return section[0].text.partition("\n")[0].strip()
+
+
+def _section_about(function: str, sections: list[Section]) -> Section | None:
+    """The first whose heading names the function, or else the first whose text does."""
+    named = re.compile(rf"`{function}[`(]")
+    for section in sections:
+        if named.search(_heading(section)):
+            return section
+    for section in sections:
+        if any(cell.kind == "markdown" and named.search(cell.text) for cell in section):
+            return section
+    return None
+
+
+def _first_use(function: str, section: Section) -> int:
+    """The position of the first example that needs the function, or else the section's end."""
+    for position, cell in enumerate(section):
+        if cell.kind == "code" and re.search(rf"\b{function}\b", cell.text):
+            return position
+    return len(section)
+
+
+def _encode(cells: list[Cell]) -> bytes:
+    """Format 4.5, laid out as Jupyter saves it. The same cells always give the same bytes."""
+    stored = []
+    for number, cell in enumerate(cells, 1):
+        fields: dict[str, Any] = {"cell_type": cell.kind, "id": f"cell-{number}", "metadata": {}}
+        fields["source"] = cell.text.strip("\n").splitlines(keepends=True)
+        if cell.kind == "code":
+            fields.update(execution_count=None, outputs=[])
+        stored.append(fields)
+    metadata = {
+        "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+        "language_info": {"name": "python"},
+    }
+    notebook = {"cells": stored, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
+    return (json.dumps(notebook, indent=1, sort_keys=True, ensure_ascii=False) + "\n").encode()
