@@ -24,6 +24,7 @@ class Launcher:
         secrets: Iterable[Path],
         libraries: Iterable[str] = (),
         *,
+        readable: Iterable[Path] = (),
         spares: int = 0,
         must_confine: bool = False,
     ) -> None:
@@ -32,6 +33,7 @@ class Launcher:
             program: A `Program`, or the name of a module that calls `grader.sandbox.server.run`.
             secrets: Folders that a worker must not read. The home folder always is one.
             libraries: Modules to import before a worker is confined.
+            readable: Files and folders that a worker may read, besides the libraries.
             spares: Where there is no fork, the most workers to keep started ahead of need.
             must_confine: Refuse to run anything if the kernel cannot confine it.
         """
@@ -46,6 +48,7 @@ class Launcher:
             fork=sys.platform == "linux" and os.environ.get("GRADE_START_METHOD") != "spawn",
             scratch=str(self._scratch),
             secrets=[str(path.resolve()) for path in (*secrets, Path.home())],
+            readable=[str(path.resolve()) for path in readable],
             user=user,
             libraries=sorted(self.libraries),
             program=program if isinstance(program, Program) else None,

@@ -27,5 +27,8 @@ def readable(settings: Settings, system_files: Iterable[str]) -> Readable:
         roots.add(Path(sys.base_prefix, "lib").resolve())
         roots.update(Path(entry).resolve() for entry in sys.path)
     for entry in sys.path:
-        secrets.add(Path(entry).resolve() / "grader")  # it holds the bundled course
+        package = Path(entry).resolve() / "grader"
+        if str(package) not in settings.readable:  # it holds the bundled course
+            secrets.add(package)
+    roots.update(Path(path) for path in settings.readable)
     return Readable(roots - secrets, secrets)

@@ -24,6 +24,7 @@ class Settings(NamedTuple):
     fork: bool  # stay warm and fork a worker on request, or be the one worker
     scratch: str
     secrets: list[str]  # folders that stay unreadable even inside a library folder
+    readable: list[str]  # files and folders that can be read, besides the libraries
     user: str  # the account to switch to, or empty
     libraries: list[str]  # to import at once
     program: Program | None  # to execute once the worker is confined

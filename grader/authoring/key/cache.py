@@ -33,7 +33,23 @@ class _Entry(Struct):
     key: Key
 
 
-def cached(folder: Path, build: Callable[[], Key]) -> Key:
+class Built(Struct):
+    """A key, with the author's files and modules that building it used."""
+
+    key: Key
+    files: list[str]
+    modules: list[str]
+
+
+def recorded(folder: Path, build: Callable[[], Key]) -> Built:
+    """Build a key, and note what that reads. Call it in the process that runs the exercise."""
+    with _recorder.recording() as read:
+        key = build()
+    modules = _outside_libraries(_imported_files(), folder)
+    return Built(key, sorted(_outside_libraries(read, folder)), sorted(modules))
+
+
+def cached(folder: Path, build: Callable[[], Built]) -> Key:
     """The key of the exercise in `folder`, from the cache or else from `build`."""
     name = hashlib.sha256(os.fsencode(f"{sys.prefix} {folder}")).hexdigest()[:16]
     file = platformdirs.user_cache_path("grade") / f"{folder.name}-{name}.key"
@@ -44,10 +60,8 @@ def cached(folder: Path, build: Callable[[], Key]) -> Key:
             return entry.key
 
     started = time.time()
-    with _recorder.recording() as read:
-        key = build()
-    files = _outside_libraries(read, folder)
-    modules = _outside_libraries(_imported_files(), folder)
+    built = build()
+    key, files, modules = built.key, set(built.files), set(built.modules)
     sources = sorted(files | modules)
     with contextlib.suppress(OSError):  # a cache is optional
         digest = state + _contents(sources)

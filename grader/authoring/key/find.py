@@ -1,7 +1,5 @@
 """The key for an exercise and a seed: built from the solution, or read from a release."""
 
-from pathlib import Path
-
 from grader.authoring.key import cache
 from grader.course import Course, bundled
 from grader.errors import UsageError
@@ -24,10 +22,17 @@ def key_for(course: Course, name: str, seed: int | None = None) -> Key:
                 f"This release holds {name} for seed {key.seed} only. Another seed needs the "
                 "instructor's course, with its solutions."
             )
-        folder = source.folder(name)
-    if seed in (None, DEFAULT_SEED):
-        return cache.cached(folder, lambda: _build(folder, DEFAULT_SEED))
-    return _build(folder, seed)
+        course = source
+    if seed is None or seed == DEFAULT_SEED:
+        return cache.cached(course.folder(name), lambda: _default_key(course, name))
+    return keys_for(course, name, [seed])[0]
+
+
+def keys_for(course: Course, name: str, seeds: list[int]) -> list[Key]:
+    """A new key for each seed, from a course that has the solution."""
+    from grader.authoring import confined
+
+    return confined.run(course, name, _build, list[Key], seeds)
 
 
 def with_solution(course: Course, name: str) -> Course | None:
@@ -43,8 +48,19 @@ def with_solution(course: Course, name: str) -> Course | None:
     return bundled()
 
 
-def _build(folder: Path, seed: int) -> Key:
+def _default_key(course: Course, name: str) -> cache.Built:
+    from grader.authoring import confined
+
+    return confined.run(course, name, _build_for_cache, cache.Built)
+
+
+def _build_for_cache(course: Course, name: str) -> cache.Built:
+    return cache.recorded(course.folder(name), lambda: _build(course, name, [DEFAULT_SEED])[0])
+
+
+def _build(course: Course, name: str, seeds: list[int]) -> list[Key]:
     from grader.authoring import load
     from grader.authoring.key.build import build
 
-    return build(load.exercise(folder), seed)
+    exercise = load.exercise(course.folder(name))
+    return [build(exercise, seed) for seed in seeds]
