@@ -5,6 +5,7 @@ from grader.model.conventions import Convention
 from grader.model.finding import Finding
 from grader.model.key import Function
 from grader.scoring.attempt import Attempt
+from grader.scoring.candidates import Choices
 from grader.scoring.conventions import best_runs
 from grader.scoring.route import items
 
@@ -19,12 +20,14 @@ def accepted(context: Context) -> list[Finding]:
     first = routes[0]
     given = {name for route in routes for name in route.provides(function)}
     returned = len(items(context.scorer.runs(function)[0].results[0].outcome.value))
+    positions = [n for n in first.convention.results or () if n is not None]
     facts = _differences(first.convention, function) | {
         "handout_name": function.name,
         "definitions": [route.found.name for route in routes],
         "renamed": first.wanted != function.name,
         "yours": first.found.parameters,
         "extra_values": first.convention.results is not None and returned > len(function.returns),
+        "swapped_values": positions != sorted(positions),
         "left_out": [name for name in function.optional if name not in given],
     }
     return [Finding("other-convention", facts)]
@@ -69,14 +72,17 @@ def other_arguments(context: Context) -> list[Finding]:
 
 
 def _right_otherwise(context: Context) -> Attempt | None:
-    """The attempt that would be right, if the exercise accepted other conventions."""
+    """The attempt that would be right, if every convention were accepted."""
     attempt, scorer = context.attempt, context.scorer
-    if context.key.conventions or not context.is_cheap:
+    if not context.is_cheap:
         return None
     memo = ("conventions", attempt.function.name)
     if memo not in context.shared:
         plain = scorer.runs(attempt.function)
-        context.shared[memo] = best_runs(scorer.caller, attempt.function, plain, {})
+        if context.key.conventions:  # the search has been made, and its result may be refused
+            context.shared[memo] = scorer.free_runs(attempt.function)
+        else:
+            context.shared[memo] = best_runs(scorer.caller, attempt.function, plain, Choices({}))
     other = scorer.caller.attempt(attempt.part, context.shared[memo])
     return other if other.all_right else None
 

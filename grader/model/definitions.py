@@ -66,6 +66,8 @@ class Found(Struct):
     name: Text
     place: Place
     parameters: list[Text] = []
+    returns: list[Text] = []  # the names in its last `return a, b`
+    documented: bool = False  # it has a docstring
     calls: list[Text] = []  # other wanted functions that it uses
     variables: list[Text] = []  # top-level numbers and arrays that it reads
     loops: bool = False

@@ -1,14 +1,15 @@
 """The conventions that a definition might follow, the most likely first."""
 
 import difflib
+from dataclasses import dataclass
 from itertools import combinations, permutations, product
 from typing import Literal
 
 import numpy as np
 from msgspec.structs import replace
 
-from grader.model.conventions import Convention, Form
-from grader.model.definitions import Found, Wanted
+from grader.model.conventions import HANDOUT, Convention, Form
+from grader.model.definitions import Found, Wanted, spelling
 from grader.model.key import Function, Key
 
 # The conventions that change what data means. Each is a field of `Convention`.
@@ -33,16 +34,36 @@ def meanings_of(function: Function) -> list[Meaning]:
     return found
 
 
+@dataclass(frozen=True)
+class Choices:
+    """What a search may choose. The order of the arguments is always open."""
+
+    meanings: dict[Meaning, list[bool]]  # the options for each
+    vector_forms: bool = True
+
+    def fixing(self, meaning: Meaning, holds: bool) -> "Choices":
+        return Choices(self.meanings | {meaning: [holds]}, self.vector_forms)
+
+    def allow(self, convention: Convention) -> bool:
+        if not self.vector_forms and (convention.forms or convention.matrices):
+            return False
+        return all(getattr(convention, name) in options for name, options in self.meanings.items())
+
+
+def open_choices(function: Function) -> Choices:
+    return Choices({meaning: [False, True] for meaning in meanings_of(function)})
+
+
 def conventions(
-    function: Function, found: Found, meanings: dict[Meaning, list[bool]], matrices: bool
+    function: Function, found: Found, choices: Choices, matrices: bool
 ) -> list[Convention]:
-    """Every way to pass the arguments. `meanings` has the choices that are open for each."""
+    """Every way to pass the arguments."""
     every = []
     for order in _orders(function, found):
-        for shaped in _vector_forms(function, matrices):
-            for choices in product(*meanings.values()):
-                chosen = dict(zip(meanings, choices, strict=True))
-                every.append(replace(shaped, order=order, **chosen))
+        for shaped in _vector_forms(function, matrices) if choices.vector_forms else [HANDOUT]:
+            for options in product(*choices.meanings.values()):
+                meanings = dict(zip(choices.meanings, options, strict=True))
+                every.append(replace(shaped, order=order, **meanings))
     return every
 
 
@@ -54,7 +75,7 @@ def _orders(function: Function, found: Found) -> list[Order]:
         return [None]
     free = list(range(count))
     fixed: dict[int, int] = {}
-    for spell in (str, _spelling):
+    for spell in (str, spelling):
         for place, name in enumerate(own):
             same = [n for n in free if spell(function.parameters[n]) == spell(name)]
             if same and place not in fixed:
@@ -97,8 +118,16 @@ def _vector_forms(function: Function, matrices: bool) -> list[Convention]:
     return found
 
 
-def result_positions(wanted: int, returned: int) -> list[tuple[int | None, ...]]:
-    """Ways to find the handout's values among too many or too few, in the same order."""
+def result_positions(
+    function: Function, found: Found, returned: int
+) -> list[tuple[int | None, ...]]:
+    """Ways to find the handout's values among so many: by their names, or else in their order."""
+    own = [spelling(name) for name in found.returns]
+    names = [spelling(name) for name in function.returns]
+    if len(own) == returned and len(names) > 1 and set(names) <= set(own) and own != names:
+        return [tuple(own.index(name) for name in names)]
+
+    wanted = len(names)
     if returned >= wanted:
         fits = wanted and wanted < returned <= wanted + MAX_EXTRA_VALUES
         return list(combinations(range(returned), wanted)) if fits else []
@@ -126,7 +155,7 @@ def other_definitions(key: Key, function: Function, others: list[Wanted]) -> lis
 
 def likeness(first: str, second: str) -> float:
     """From 0 for names that share nothing to 1 for two spellings of one name."""
-    return difflib.SequenceMatcher(None, _spelling(first), _spelling(second)).ratio()
+    return difflib.SequenceMatcher(None, spelling(first), spelling(second)).ratio()
 
 
 def nearly_named(function: Function, others: list[Wanted]) -> Wanted | None:
@@ -135,7 +164,3 @@ def nearly_named(function: Function, others: list[Wanted]) -> Wanted | None:
         if likeness(other.name, function.name) > NEAR:
             return other
     return None
-
-
-def _spelling(name: str) -> str:
-    return name.lower().replace("_", "").replace("-", "")

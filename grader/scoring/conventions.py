@@ -9,10 +9,8 @@ from grader.model.definitions import Wanted
 from grader.model.key import Function
 from grader.scoring import candidates
 from grader.scoring.caller import Caller, Run
-from grader.scoring.candidates import Meaning
+from grader.scoring.candidates import Choices
 from grader.scoring.search import Search
-
-Choices = dict[Meaning, list[bool]]
 
 
 def best_runs(caller: Caller, function: Function, plain: list[Run], choices: Choices) -> list[Run]:
@@ -41,7 +39,7 @@ def best_runs(caller: Caller, function: Function, plain: list[Run], choices: Cho
 
 def _best_of_own(caller: Caller, function: Function, plain: Run, choices: Choices) -> Run:
     start = plain
-    required = {meaning: True for meaning, options in choices.items() if options == [True]}
+    required = {meaning: True for meaning, options in choices.meanings.items() if all(options)}
     if required:
         start = caller.run(function, plain.route.under(replace(plain.route.convention, **required)))
     attempts = caller.attempts(function, [start])

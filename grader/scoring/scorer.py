@@ -10,8 +10,8 @@ from grader.model.key import Function, Key, Part
 from grader.scoring import candidates
 from grader.scoring.attempt import Attempt, total
 from grader.scoring.caller import Caller, Run
-from grader.scoring.candidates import Meaning
-from grader.scoring.conventions import Choices, best_runs
+from grader.scoring.candidates import Choices, Meaning, open_choices
+from grader.scoring.conventions import best_runs
 from grader.scoring.route import Result, Route, merged
 from grader.submission import Files
 
@@ -75,15 +75,14 @@ class Scorer:
         return self._runs[function.name]
 
     def _choose_runs(self, function: Function) -> list[Run]:
-        runs = self._free_runs(function)
+        runs = self.free_runs(function)
         if runs is self._plain[function.name] and self._is_right(function, runs):
             return runs
         if not self._has_choices:
             return runs
-        choices: Choices = {}
-        for meaning in candidates.meanings_of(function):
-            choices[meaning] = [self._follows(meaning)]
-        if all(_uses(runs, meaning) == options[0] for meaning, options in choices.items()):
+        meanings = {each: [self._follows(each)] for each in candidates.meanings_of(function)}
+        choices = Choices(meanings, self._may_use_other_forms(function, runs))
+        if all(choices.allow(run.route.convention) for run in runs):
             return runs
         return best_runs(self.caller, function, self._plain[function.name], choices)
 
@@ -91,7 +90,7 @@ class Scorer:
     def _has_choices(self) -> bool:
         return self.key.conventions and "other-conventions" in self.backend.abilities
 
-    def _free_runs(self, function: Function) -> list[Run]:
+    def free_runs(self, function: Function) -> list[Run]:
         """The best runs of a function on its own. No other function can make it fail."""
         if function.name in self._free:
             return self._free[function.name]
@@ -113,7 +112,7 @@ class Scorer:
     def _improved(self, function: Function, plain: list[Run]) -> list[Run]:
         if not self._has_choices or self._is_right(function, plain):
             return plain
-        return best_runs(self.caller, function, plain, _open_choices(function))
+        return best_runs(self.caller, function, plain, open_choices(function))
 
     def _may_be_disturbed(self, function: Function, runs: list[Run]) -> bool:
         """Whether it failed in a way that an earlier function in the same worker could cause."""
@@ -123,6 +122,34 @@ class Scorer:
                 return True
         return False
 
+    def _may_use_other_forms(self, function: Function, runs: list[Run]) -> bool:
+        """Code that only works on columns may be a convention, or the commonest mistake in NumPy.
+
+        It is a mistake where the submission shows that it means to follow the handout.
+        """
+        if not _uses_other_forms(runs) or not self._has_handouts_signature(function):
+            return True
+        plain = self._plain[function.name]
+        others = [each for each in self.key.functions.values() if each is not function]
+        is_starting_file = plain[0].route.found.documented and all(
+            self._has_handouts_signature(other) for other in others
+        )
+        crashed = any(result.outcome.problem for result in plain[0].results)
+        gains = self._right_parts(function, runs) > self._right_parts(function, plain)
+        if (gains or crashed) and not is_starting_file:
+            return True
+        for other in others:
+            other_runs = self.free_runs(other)
+            if _uses_other_forms(other_runs) and self._right_parts(other, other_runs):
+                return True
+        return False
+
+    def _has_handouts_signature(self, function: Function) -> bool:
+        found = self.loaded.found.get(function.name)
+        if found is None:
+            return False
+        return (found.name, found.parameters) == (function.name, function.parameters)
+
     def _follows(self, meaning: Meaning) -> bool:
         """A meaning holds if it makes some part right, and no part is right only without it."""
         if meaning not in self._meanings:
@@ -130,11 +157,11 @@ class Scorer:
             for function in self.key.functions.values():
                 if meaning not in candidates.meanings_of(function):
                     continue
-                runs = self._free_runs(function)
+                runs = self.free_runs(function)
                 right = self._right_parts(function, runs)
                 if not right:
                     continue
-                choices = _open_choices(function) | {meaning: [not _uses(runs, meaning)]}
+                choices = open_choices(function).fixing(meaning, not _uses(runs, meaning))
                 other = best_runs(self.caller, function, self._plain[function.name], choices)
                 if self._right_parts(function, other) < right:
                     gains |= _uses(runs, meaning)
@@ -149,8 +176,8 @@ class Scorer:
         return self._right_parts(function, runs) == len(self.key.parts_of(function))
 
 
-def _open_choices(function: Function) -> Choices:
-    return {meaning: [False, True] for meaning in candidates.meanings_of(function)}
+def _uses_other_forms(runs: list[Run]) -> bool:
+    return any(run.route.convention.forms or run.route.convention.matrices for run in runs)
 
 
 def _uses(runs: list[Run], meaning: Meaning) -> bool:

@@ -15,7 +15,7 @@ from grader.model.conventions import Convention
 from grader.model.key import Function, Part
 from grader.scoring import candidates
 from grader.scoring.caller import Caller, Run
-from grader.scoring.candidates import Meaning
+from grader.scoring.candidates import Choices
 from grader.scoring.route import Result, Route, items
 
 BATCH = 16  # candidates in one request
@@ -65,13 +65,13 @@ class Search:
     def fit(self, run: Run) -> Fit:
         return fit_of(self._parts, dict(enumerate(run.results)), self._names)
 
-    def best(self, route: Route, meanings: dict[Meaning, list[bool]], start: Run | None) -> Run:
+    def best(self, route: Route, choices: Choices, start: Run | None) -> Run:
         """The best run of a definition. `start`, which is already made, wins a tie."""
         best = start or Run(route, [])
         probe = self._probe_case(best)
         to_beat = self._fit_on(probe, best.results[probe]) if best.results else Fit()
         matrices = self._caller.loaded.uses_matrix_class
-        every = candidates.conventions(self._function, route.found, meanings, matrices)
+        every = candidates.conventions(self._function, route.found, choices, matrices)
         deadline = self._caller.backend.spent + TIME_LIMITS * self._caller.key.time_limit
 
         wrong: dict[bytes, tuple[Fit, Route]] = {}  # by their values, which many share
@@ -119,7 +119,7 @@ class Search:
         routes = [route]
         if not outcome.problem:
             count = len(items(outcome.value))
-            for positions in candidates.result_positions(len(function.returns), count):
+            for positions in candidates.result_positions(function, route.found, count):
                 routes.append(route.under(replace(route.convention, results=positions)))
         readings = [(each, each.read(function, arguments, outcome)) for each in routes]
         if len(readings) == 1:

@@ -103,6 +103,8 @@ class Program:
             definition.name,
             statement.cell.place(statement.line),
             parameters,
+            returns=_returned_names(statement.node),
+            documented=_has_docstring(statement.node),
             calls=calls,
             variables=self._variables_read(wanted, definition),
             loops=statement.uses.loops,
@@ -165,3 +167,15 @@ def _names_in(code: types.CodeType) -> set[str]:
         if isinstance(constant, types.CodeType):
             names |= _names_in(constant)
     return names
+
+
+def _has_docstring(node: ast.stmt) -> bool:
+    return isinstance(node, ast.FunctionDef) and ast.get_docstring(node, clean=False) is not None
+
+
+def _returned_names(node: ast.stmt) -> list[str]:
+    """The names in a last line such as `return J, grad`. Any other value has an empty name."""
+    last = node.body[-1] if isinstance(node, ast.FunctionDef) else None
+    if isinstance(last, ast.Return) and isinstance(last.value, ast.Tuple):
+        return [getattr(value, "id", "") for value in last.value.elts]
+    return []
