@@ -3,6 +3,7 @@
 import dataclasses
 import shutil
 import subprocess
+from urllib.parse import unquote
 
 import pytest
 
@@ -119,11 +120,8 @@ def test_every_link_leads_somewhere(results, visit):
     assert len(links) > 2 * len(CLASS)
     page = visit(results / "overview.html")
     for link in dict.fromkeys(links):
-        if link.endswith(".csv"):  # a browser would download it
-            assert (results / link.rpartition("/")[2]).is_file(), link
-            continue
-        if link.endswith(".csv"):  # a browser downloads these
-            assert (results / link.rpartition("/")[2]).is_file()
+        if link.endswith((".csv", "/")):  # a browser downloads these, or shows its own page
+            assert (results / unquote(link.removeprefix(f"{results.as_uri()}/"))).exists(), link
             continue
         page.goto(link)
         assert "#" not in link or page.locator(":target").count() == 1, link

@@ -63,7 +63,7 @@ def fill(opened):
         for entry in entries(scores):
             score = scores[entry.id]
             part = PartScore("all", "All", score, 100, comment=comment)
-            rows.append(Row(entry, Marking("", "ex2-0a", [part], [], score is None), "", []))
+            rows.append(Row(entry, Marking("", "ex2-0a", [part], [], score is None), ""))
         book = opened(text, column)
         result = fill_in(book, rows, entered, replace)
         return book.table.encode().decode(), result.left_out + result.remarks

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grader.instructor.classroom.overview import percent
+from grader.instructor.classroom.store import Store
 from support import solution
 
 RIGHT = solution("ex2")
@@ -40,9 +41,10 @@ def test_students_are_counted_once_for_each_cause(classroom):
             "right.py": RIGHT,
         }
     )
-    rows = classroom.grade()
+    classroom.grade()
     page = sections(classroom)
-    assert rows["seven"].marks[3].mistake == rows["ninth"].marks[3].mistake
+    with Store(classroom.out) as store:
+        assert store.report("seven").parts[3].mistake == store.report("ninth").parts[3].mistake
     assert groups(page["mistakes"]) == [["Émile", "Zoe"], ["ninth"], ["seven"]]
     assert groups(page["unexplained"]) == [["odd1", "odd2"]]
     assert linked(page["everyone"]) == ["Émile", "ninth", "odd1", "odd2", "right", "seven", "Zoe"]

@@ -9,7 +9,7 @@ from grader.instructor.classroom import adjustments
 from grader.instructor.classroom.adjustments import Adjustment
 from grader.instructor.classroom.changes import Change
 from grader.instructor.classroom.roster import Entry
-from grader.instructor.classroom.rows import Extra, Mark, Marking, PartScore, Row
+from grader.instructor.classroom.rows import Extra, Marking, PartScore, Row
 from grader.instructor.classroom.store import digest
 from grader.model.key import WrittenPart
 from grader.model.report import Report
@@ -75,8 +75,7 @@ class Marker:
 
         if outdated:
             reasons.append(_look_again(entry, outdated))
-        marks = [Mark(p.score, p.status, p.mistake, p.answers, p.cause) for p in report.parts]
-        result = Row(entry, marking, _note(marking, report, reasons), marks, settled)
+        result = Row(entry, marking, _note(marking, report, reasons), settled)
         scores = {part.id: part.score for part in marking.parts}
         return result, Recorded(result.score, scores, self.fingerprint, work, bases, decided)
 

@@ -5,16 +5,6 @@ from typing import Literal, NamedTuple
 from grader.instructor.classroom.roster import Entry
 
 
-class Mark(NamedTuple):
-    """How an automatic part went, before any adjustment."""
-
-    score: float
-    status: str
-    mistake: str | None
-    answers: str
-    cause: str
-
-
 class PartScore(NamedTuple):
     id: str
     title: str
@@ -91,7 +81,6 @@ class Row(NamedTuple):
     entry: Entry
     marking: Marking
     note: str  # for the instructor: why there is no score, or why it is zero
-    marks: list[Mark]  # for each automatic part
     settled: bool = False  # it would need attention, but for an adjustment
 
     @property
