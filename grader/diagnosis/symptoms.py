@@ -14,7 +14,7 @@ from grader.scoring.route import items
 from grader.scoring.route import returned_values as split
 
 # These name the cause, and not only a symptom.
-TELLING_DIFFERENCES = ("only-lines", "table-rows", "table-columns")
+TELLING_DIFFERENCES = ("only-lines", "no-points", "table-rows", "table-columns")
 # These say less than a wrong value on the way to the result does.
 VAGUE_DIFFERENCES = ("wrong-shape", "not-finite")
 MAX_SWAPPED = 5

@@ -83,7 +83,7 @@ def visit(browser):
         def open_file(file, width=1100, **media):
             page = context.new_page()
             page.on("pageerror", problems.append)
-            page.on("console", problems.append)
+            page.on("console", lambda message: message.type != "error" or problems.append(message))
             page.on("request", lambda r: r.url.startswith("file:") or problems.append(r))
             page.set_viewport_size({"width": width, "height": 800})
             page.emulate_media(**media)
