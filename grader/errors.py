@@ -33,8 +33,6 @@ class SubmissionError(GradeError):
 
     def __str__(self) -> str:
         catalogue = importlib.import_module("grader.formats.catalogue")
-        if self.id not in catalogue.entries():
-            return self.id
         return str(catalogue.say(self.id, **self.facts))
 
 

@@ -9,6 +9,7 @@ import tomllib
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from grader.errors import GradeError, SubmissionError
 from grader.formats import display
 
 if TYPE_CHECKING:
@@ -20,6 +21,13 @@ FOLDER = Path(__file__).with_name("catalogues") / "en"
 def say(id: str, language: str = "python", /, **facts: Any) -> str:
     """The words for an id, with the facts filled in."""
     return fill(entries(language)[id], language, facts)
+
+
+def say_error(error: GradeError) -> str:
+    """The words for an error. A SubmissionError has only an id and facts."""
+    if isinstance(error, SubmissionError):
+        return say(error.id, **error.facts)
+    return str(error)
 
 
 def fill(source: str, language: str, facts: dict[str, Any]) -> str:

@@ -10,8 +10,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grader.errors import SubmissionError
+from grader.formats.catalogue import say_error
 from grader.submission import archive
 from grader.submission.files import MAX_BYTES, MAX_ENTRIES, MAX_FILES, Member, collect
+
+
+@contextlib.contextmanager
+def refused(words):
+    with pytest.raises(SubmissionError) as raised:
+        yield
+    assert words in say_error(raised.value)
 
 
 def read(data):
@@ -22,21 +30,21 @@ def read(data):
     "path", ["../x.py", "b/../../x.py", "/tmp/x.py", "..\\x.py", "C:/x.py", "C:x.py", "../x.zip"]
 )
 def test_a_path_cannot_lead_outside(zipped, path):
-    with pytest.raises(SubmissionError, match="leads outside"):
+    with refused("leads outside"):
         read(zipped({"ex2.py": "", path: ""}))
 
 
 def test_a_link_is_refused(zipped):
     link = zipfile.ZipInfo("ex2.py")
     link.external_attr = (stat.S_IFLNK | 0o777) << 16
-    with pytest.raises(SubmissionError, match="is a link"):
+    with refused("is a link"):
         read(zipped({link: "../solution.py"}))
 
 
 def test_depth(zipped):
     data = zipped({"b.zip": zipped({"c.zip": zipped({"ex2.py": "1"})})})
     assert read(data) == {"a/b/c/ex2.py": b"1"}
-    with pytest.raises(SubmissionError, match="more than 3 deep"):
+    with refused("more than 3 deep"):
         read(zipped({"z.zip": data}))
 
 
@@ -45,7 +53,7 @@ def test_size(zipped, name):
     data = bytearray(zipped({name: "1"}))
     at = data.index(b"PK\x01\x02") + 24
     data[at : at + 4] = (MAX_BYTES + 1).to_bytes(4, "little")
-    with pytest.raises(SubmissionError, match="limit of 100 MB"):
+    with refused("limit of 100 MB"):
         read(bytes(data))
 
 
@@ -53,15 +61,15 @@ def test_a_file_larger_than_it_claims_is_refused(zipped):
     data = bytearray(zipped({"ex2.py": bytes(2**20)}))
     at = data.index(b"PK\x01\x02") + 24
     data[at : at + 4] = (10).to_bytes(4, "little")
-    with pytest.raises(SubmissionError, match="cannot be unzipped"):
+    with refused("cannot be unzipped"):
         read(bytes(data))
 
 
 def test_count(zipped):
-    with pytest.raises(SubmissionError, match="the limit is 2,000"):
+    with refused("the limit is 2,000"):
         read(zipped({f"{n}.py": "" for n in range(MAX_FILES + 1)}))
     inner = zipped({f"{n}.txt": "" for n in range(MAX_ENTRIES // 50)})
-    with pytest.raises(SubmissionError, match="limit of 50,000 files"):
+    with refused("limit of 50,000 files"):
         read(zipped({f"{n}.zip": inner for n in range(51)}))
 
 
@@ -75,7 +83,7 @@ def test_other_refusals_name_the_cause(zipped):
         (zipped([("ex2.py", "1"), ("ex2.py", "2")]), "two different files"),
         (zipped({"a/" * 500 + "ex2.py": "1"}), "longer than 1,000"),
     ]:
-        with pytest.raises(SubmissionError, match=reason):
+        with refused(reason):
             read(data)
 
 

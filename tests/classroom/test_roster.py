@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grader.errors import SubmissionError, UsageError
+from grader.formats.catalogue import say_error
 from grader.instructor.classroom import lms, roster, source
 from grader.submission import is_code
 from support import write
@@ -35,7 +36,7 @@ def contents(entries):
         try:
             return sorted(filter(is_code, entry.read()))
         except SubmissionError as error:
-            return re.sub(r"^There is no code.*: ", "", str(error))
+            return re.sub(r"^There is no code.*: ", "", say_error(error))
 
     return {entry.student: names(entry) for entry in entries}
 

@@ -3,9 +3,11 @@
 import sys
 
 import pytest
+from msgspec.structs import replace
 
 from grader import submission
 from grader.authoring.key.find import key_for
+from grader.errors import GradeError
 from grader.grading import grade_files
 from grader.languages.python.loading.newer_syntax import version_needed
 from support import COURSE, ROOT, failures, notebook, part, solution, write
@@ -109,6 +111,20 @@ def test_syntax_of_a_newer_python_passes_or_is_flagged(graded):
 )
 def test_newer_syntax_is_told_from_wrong_syntax(code, version):
     assert version_needed(code, code.split("\n")[0]) == version
+
+
+def test_a_package_that_the_exercise_needs_is_the_machines_fault(graded):
+    key = key_for(COURSE, "ex2")
+    assert key.support.packages == ["matplotlib", "numpy"]
+    files = {"ex2.py": f"{RIGHT}\nimport absent\ndef sigmoid(z): return absent.f(z)".encode()}
+    assert (
+        failures(grade_files(key, lambda: files, graded.backends))["sigmoid"] == "missing-package"
+    )
+
+    needs_it = replace(key, support=replace(key.support, packages=["absent"]))
+    with pytest.raises(GradeError, match="ex2 needs the Python package absent") as raised:
+        grade_files(needs_it, lambda: files, graded.backends)
+    assert raised.value.exit_code == 3
 
 
 @pytest.mark.parametrize("call", ["breakpoint()", "import pdb; pdb.set_trace()"])

@@ -1,6 +1,8 @@
 """Runs an exercise's reference and known mistakes on one seed."""
 
+import ast
 import hashlib
+import sys
 from dataclasses import asdict
 from pathlib import Path
 
@@ -79,4 +81,32 @@ def _support(exercise: Exercise) -> Support:
         is_supplied = file.suffix == ".m" and file.stem.lower() in map(str.lower, names)
         if is_supplied or file.name in ("hints.toml", "texts.toml"):
             files[f"octave/{file.name}"] = file.read_text("utf-8-sig")
-    return Support(exercise.supplied_as, text, exercise.supplied_wins, names, files)
+    return Support(
+        exercise.supplied_as,
+        text,
+        exercise.supplied_wins,
+        names,
+        files,
+        _imported_packages(exercise),
+    )
+
+
+def _imported_packages(exercise: Exercise) -> list[str]:
+    """The modules that the solution imports at its top, and so the stub does too."""
+    solution = exercise.folder / f"{exercise.folder.name}.py"
+    modules = []
+    for node in ast.parse(solution.read_bytes()).body:
+        if isinstance(node, ast.Import):
+            modules += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom) and node.module:
+            modules.append(node.module)
+    packages = {module.partition(".")[0] for module in modules}
+    # A module of the course's own is not something to install.
+    return sorted(name for name in packages if _is_installed(name, exercise.folder.parents[1]))
+
+
+def _is_installed(package: str, course: Path) -> bool:
+    file = getattr(sys.modules.get(package), "__file__", None)
+    if not file or package in sys.stdlib_module_names:
+        return False
+    return not any(Path(file).is_relative_to(course / own) for own in ("solutions", "exercises"))

@@ -12,6 +12,7 @@ from grader.instructor.classroom.roster import Entry
 from grader.instructor.classroom.store import Store, digest
 from grader.instructor.pool import Pool
 from grader.model import codec
+from grader.model.finding import Finding
 from grader.model.key import Key
 from grader.submission import Files, is_code
 
@@ -66,13 +67,13 @@ class Grading:
 
     def _task(self, entry: Entry) -> batch.Task:
         files: Files = {}
-        unreadable = ""
+        unreadable = None
         try:
             files = entry.read()
         except SubmissionError as error:
-            unreadable = str(error)
+            unreadable = Finding(error.id, error.facts)
         except Exception as error:  # one student's odd file must not stop the class
-            unreadable = f"The files cannot be read: {type(error).__name__}: {error}"
+            unreadable = Finding("cannot-read-any", {"detail": f"{type(error).__name__}: {error}"})
         # Online text is left out: it holds written answers, which are tracked one by one.
         unread = [name for name in files if not is_code(name) and not name.endswith("text.html")]
         self.work[entry.id] = digest(files, _sizes(entry) if unread or not files else [])

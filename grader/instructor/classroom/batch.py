@@ -12,6 +12,7 @@ from grader.instructor.check.reference import require_full_marks
 from grader.instructor.classroom import store
 from grader.languages.backends import Backends
 from grader.model import codec
+from grader.model.finding import Finding
 from grader.model.key import Key
 from grader.model.report import Report
 from grader.submission import Files
@@ -29,7 +30,7 @@ class Task(NamedTuple):
     id: str
     digest: str  # of the files and the fingerprint
     files: Files
-    unreadable: str  # why there are no files
+    unreadable: Finding | None  # why there are no files
 
 
 class Result(NamedTuple):
@@ -100,7 +101,7 @@ def failure(key: Key, cause: str) -> Result:
 def _grade(settings: Settings, key: Key, task: Task) -> Result:
     def read() -> Files:
         if task.unreadable:
-            raise SubmissionError(task.unreadable)
+            raise SubmissionError(task.unreadable.id, **task.unreadable.facts)
         return task.files
 
     backends = _thread.start(settings)

@@ -47,7 +47,7 @@ class Entry:
             members = lms.without_upload_suffixes(members)
         unpacked = list(archive.unpacked(members))
         if not unpacked:
-            raise SubmissionError("There are no files, or only hidden ones and checkpoints.")
+            raise SubmissionError("no-files")
         return unpacked
 
     def latest_members(self) -> list[Member]:

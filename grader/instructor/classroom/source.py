@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grader.errors import SubmissionError, UsageError
+from grader.formats import catalogue
 from grader.instructor.classroom import lms
 from grader.submission import archive, folder
 from grader.submission.files import Member, is_code, is_ignored, printable
@@ -47,7 +48,8 @@ def _zip_members(source: Path) -> list[Member]:
     try:
         members = archive.members(source, str(source), exact_names=True)
     except SubmissionError as error:
-        raise UsageError(f"{error} SOURCE is a folder of submissions, or a zip of them.") from None
+        reason = catalogue.say_error(error)
+        raise UsageError(f"{reason} SOURCE is a folder of submissions, or a zip of them.") from None
     if len(members) > MAX_ZIP_ENTRIES:
         raise UsageError(f"{source} holds more than the limit of {MAX_ZIP_ENTRIES:,} files.")
     return members

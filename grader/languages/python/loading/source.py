@@ -83,7 +83,9 @@ def as_typed(file: str, data: bytes) -> dict[int | None, str]:
         raise SubmissionError("not-utf8", file=file) from None
     if "\0" in text:  # as in UTF-16
         raise SubmissionError("not-utf8", file=file)
-    texts = _code_cells(file, text) if _is_notebook(file) else {None: text}
+    texts: dict[int | None, str] = {None: text}
+    if _is_notebook(file):
+        texts = _code_cells(file, text)
     if sum(len(typed) for typed in texts.values()) > MAX_CODE:
         raise SubmissionError("too-much-code", file=file, detail=f"{MAX_CODE >> 20} MB")
     return texts
