@@ -162,5 +162,7 @@ class _Reader:
 
 
 def _number_or_array(array: np.ndarray) -> Any:
-    """To Octave, a number is a matrix with one entry."""
+    """To Octave, a number is a matrix with one entry, and `[]` is also the empty vector."""
+    if array.shape == (0, 0):
+        return array.ravel()
     return array.item() if array.size == 1 else array

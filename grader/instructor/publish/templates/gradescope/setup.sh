@@ -18,6 +18,12 @@ if ! "$uv" venv -q --python @PYTHON@ "$home/venv"; then
     "$uv" venv -q --python ">=3.11" --no-python-downloads "$home/venv"
 fi
 
+# For work in Octave. If your students hand in only Python, you may delete these lines.
+if ! command -v octave-cli > /dev/null; then
+    apt-get update -q
+    DEBIAN_FRONTEND=noninteractive apt-get install -qy --no-install-recommends octave
+fi
+
 # Add to this line any other package that students may use.
 "$uv" pip install -q --python "$home/venv" --compile-bytecode -r vendor/requirements.txt
 "$home/venv/bin/python" -Ic 'import matplotlib.pyplot'  # builds the font cache

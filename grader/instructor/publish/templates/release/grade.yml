@@ -22,6 +22,12 @@ jobs:
           cd "$RUNNER_TEMP"
           python -I -m venv venv
           venv/bin/pip install -q -r vendor/requirements.txt
+      - name: Install Octave, if there is work in it
+        run: |
+          if [ -n "$(git ls-files '*.m')" ] && ! command -v octave-cli; then
+            sudo apt-get update -q
+            sudo apt-get install -qy --no-install-recommends octave
+          fi
       # The check passes at full marks. For a lower pass mark, add --min-score POINTS.
       - name: Grade the exercises that changed
         run: |
