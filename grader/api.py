@@ -64,16 +64,11 @@ class ExerciseGrader:
         near = folder.relative_to(Path.cwd()) if folder.is_relative_to(Path.cwd()) else folder
         report.folder = printable(near.as_posix())
         report.course = printable(self.course.label)
-        if not self.course.trusted:
-            report.notes.append(untrusted_note())
+        if self.course.lies_in(self.path):
+            from grader.formats.catalogue import say
+
+            report.notes.append(say("course-in-the-work"))
         return report
-
-
-def untrusted_note() -> str:
-    """What to say beside every score that an untrusted release's keys gave."""
-    from grader.formats import catalogue
-
-    return catalogue.say("untrusted-keys")
 
 
 def libraries_of(course: courses.Course, name: str) -> list[str]:

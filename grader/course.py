@@ -14,11 +14,12 @@ PACKAGE = Path(__file__).resolve().parent
 class Course(NamedTuple):
     """A folder with `solutions/` (an instructor's course) or `keys/` (a students' release).
 
-    For a folder that the user did not name as a course, use `at` or `find`, which check its trust.
+    A folder that a student hands in can look exactly like one. So a course that was only found is
+    not `trusted`, and its code runs confined. Use `at` or `find` for such a folder.
     """
 
     root: Path
-    trusted: bool = True  # if not, it is a release, and only its keys may be used
+    trusted: bool = True
 
     @property
     def names(self) -> list[str]:
@@ -36,15 +37,11 @@ class Course(NamedTuple):
     def folder(self, name: str) -> Path:
         if name not in self.names:
             raise unknown("exercise", name, self.names)
-        if self.has_solution(name):
-            self.require_trust()
-            return self.root / "solutions" / name
-        return self.root / "keys" / name
+        return self.root / ("solutions" if self.has_solution(name) else "keys") / name
 
-    def require_trust(self) -> None:
-        """Call this before running any of the course's own code."""
-        if not self.trusted:
-            raise _not_trusted(self.root)
+    def lies_in(self, work: Path) -> bool:
+        """Whether this course is a part of the work at that path, and so may be a student's."""
+        return not self.trusted and self.root.is_relative_to(work.resolve())
 
     def workspace(self) -> Path | None:
         """The folder that holds the student's `exercises/`."""
@@ -67,7 +64,7 @@ class Course(NamedTuple):
 
     def is_someone_elses(self, name: str, work: Path) -> bool:
         """Whether the work at this path may have been handed in, and so must be confined."""
-        if not self.trusted:
+        if self.lies_in(work):
             return True
         if not self.has_solution(name):  # a student's own release
             return False
@@ -102,17 +99,19 @@ def bundled() -> Course:
     return Course(PACKAGE / "bundled")
 
 
-def find(keys_are_enough: bool = False) -> Course:
+def find(work: Path | None = None) -> Course:
     """The course named by GRADE_COURSE, or the nearest one above, or else the bundled one.
 
-    `keys_are_enough` is as for `at`.
+    Solutions that lie in the `work` that is to be graded never count as the course.
     """
     course = named()
     if course:
         return course
     root = nearest_root()
+    while root and work and at(root).lies_in(work) and (root / "solutions").is_dir():
+        root = nearest_root(root.parent) if root != root.parent else None
     if root:
-        return at(root, keys_are_enough)
+        return at(root)
     if not bundled().names:
         raise UsageError("There is no course here. Run `grade` inside your course's folder.")
     return bundled()
@@ -129,20 +128,6 @@ def named() -> Course | None:
     return course
 
 
-def of_ci_job() -> Course | None:
-    """The nearest course, if it is what a GitHub or GitLab job has checked out.
-
-    An author's commands may run that, since the job itself comes from it. Grading may not: in a
-    pull request, it is the student's.
-    """
-    root = nearest_root()
-    for variable in ("GITHUB_WORKSPACE", "CI_PROJECT_DIR"):
-        checkout = os.environ.get(variable)
-        if root and checkout and root.resolve() == Path(checkout).resolve():
-            return Course(root.resolve())
-    return None
-
-
 def nearest_root(start: Path | None = None) -> Path | None:
     """The nearest folder, here or above, that looks like a course. It may be anybody's."""
     start = start or Path.cwd()
@@ -152,31 +137,7 @@ def nearest_root(start: Path | None = None) -> Path | None:
     return None
 
 
-def at(root: Path, keys_are_enough: bool = False) -> Course:
-    """The course in a folder that was found, not named. Raises UsageError unless it is trusted.
-
-    A caller that only grades can pass `keys_are_enough`. It may then get a release that is not
-    trusted, because a key is data, and on Linux all code that comes with it is confined.
-    """
-    root = root.resolve()
-    if Course(root) in (bundled(), named()):
-        return Course(root)
-    from grader import trust
-
-    if trust.is_trusted(root):
-        return Course(root)
-    course = Course(root, trusted=False)
-    is_release = not any(course.has_solution(name) for name in course.names)
-    if keys_are_enough and is_release and sys.platform == "linux":
-        return course
-    raise _not_trusted(root)
-
-
-def _not_trusted(root: Path) -> UsageError:
-    return UsageError(
-        f"{root} holds a course that you have not trusted. A course is a program: it runs with "
-        "your rights, and it decides the score.\n"
-        "- If this folder is yours, or comes from your instructor, run `grade trust` in it once.\n"
-        "- If a student handed it in, do not. Go to your own course, and name their folder from "
-        "there: `grade EXERCISE FOLDER`."
-    )
+def at(root: Path) -> Course:
+    """The course in a folder that was found, not named."""
+    course = Course(root.resolve())
+    return course if course in (bundled(), named()) else Course(course.root, trusted=False)

@@ -1,7 +1,6 @@
 import logging
 import os
 import signal
-import tempfile
 from pathlib import Path
 
 import pytest
@@ -15,15 +14,6 @@ settings.load_profile("seeded")
 os.environ["MPLBACKEND"] = "agg"
 # A shell's background job ignores Ctrl-C, and so would the commands that the tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
-
-
-@pytest.fixture(scope="session", autouse=True)
-def trusted_temporary_folders(tmp_path_factory):
-    """The tests' own courses may run, and none of them gets on the user's list of trusted ones."""
-    os.environ["GRADE_TRUST"] = os.pathsep.join(
-        [tempfile.gettempdir(), str(tmp_path_factory.getbasetemp())]
-    )
-    os.environ["XDG_CONFIG_HOME"] = str(tmp_path_factory.mktemp("configuration"))
 
 
 @pytest.fixture(scope="session")

@@ -12,7 +12,7 @@ from typing import Any
 import click
 
 from grader import DISTRIBUTION, __version__
-from grader.cli import author, ci, classroom, publish, student, trust
+from grader.cli import author, ci, classroom, publish, student
 from grader.errors import GradeError
 
 
@@ -94,6 +94,6 @@ def main(context: click.Context) -> None:
         student.overview()
 
 
-for _module in (student, author, publish, classroom, ci, trust):
+for _module in (student, author, publish, classroom, ci):
     for _command in _module.COMMANDS:
         main.add_command(_command)

@@ -17,7 +17,7 @@ def authored(names: tuple[str, ...]) -> tuple["Course", list[str]]:
     """The course at hand, and the named exercises or all that have their solutions."""
     from grader import course as courses
 
-    course = courses.named() or courses.of_ci_job() or courses.find()
+    course = courses.find()
     chosen = list(names or filter(course.has_solution, course.names)) or course.names
     for name in chosen:
         course.folder(name)
@@ -30,13 +30,18 @@ def authored(names: tuple[str, ...]) -> tuple["Course", list[str]]:
 @click.argument("names", metavar="[NAME]...", nargs=-1)
 def stubs(names: tuple[str, ...]) -> None:
     """Generate the stubs again from the solutions. Edited files are kept."""
-    from grader.authoring import load, stub
+    from grader.authoring import stub
+    from grader.authoring.description import describe
 
     course, chosen = authored(names)
     kept = False
     for name in chosen:
         file = Path("exercises", name, f"{name}.py")
-        written = stub.write(load.exercise(course.folder(name)), course.root / file)
+        text = describe(course, name).stub
+        written = not (course.root / file).exists() or stub.is_untouched(course.root / file)
+        if written:
+            (course.root / file).parent.mkdir(parents=True, exist_ok=True)
+            (course.root / file).write_text(text, "utf-8")
         echo(f"Wrote {file}" if written else f"Kept {file}: it was edited. Move it away first.")
         kept |= not written
     sys.exit(int(kept))
@@ -90,17 +95,13 @@ def check(names: tuple[str, ...], seeds: int, mutants: bool) -> None:
 def new(context: click.Context, name: str) -> None:
     """Start an exercise from a small one that works."""
     from grader import course as courses
-    from grader import trust
     from grader.instructor.publish.scaffold import scaffold
 
-    starts_a_course = not courses.named() and not courses.nearest_root()
-    root = Path.cwd() if starts_a_course else courses.find().root
+    root = courses.find().root if courses.named() or courses.nearest_root() else Path.cwd()
     group = context.find_root().command
     assert isinstance(group, click.Group)
     for file in scaffold(root, name, list(group.commands)):
         echo(f"Wrote {file if root == Path.cwd() else root / file}")
-    if starts_a_course:
-        trust.add(root)
     echo(f"Next: edit solutions/{name}, then run `grade stubs {name}` and `grade check {name}`.")
 
 

@@ -24,14 +24,9 @@ NOTEBOOKS = click.option(
 @NOTEBOOKS
 def init(folder: Path, notebooks: bool) -> None:
     """Make a workspace with the bundled course."""
-    from grader import trust
-    from grader.course import Course
     from grader.instructor.publish.release import workspace
 
-    held_a_course = bool(Course(folder).names)  # which may be anybody's
     workspace(folder, notebooks)
-    if not held_a_course:
-        trust.add(folder)
     echo(f"Your workspace is ready. Next: cd {folder}, then run `grade`.")
     if notebooks:
         echo("Or start `jupyter lab` there, and open a notebook in the folder exercises.")

@@ -72,7 +72,7 @@ def exercise(
 
     if debug and (watch or format != "text"):
         raise UsageError("--debug needs the terminal, so it cannot go with --watch or --format.")
-    course = courses.find(keys_are_enough=True)
+    course = courses.find(path)
     if name not in course.names:
         raise unknown("exercise or command", name, [*course.names, *commands])
     with ExerciseGrader(course, name, path, no_sandbox=no_sandbox) as grader:
@@ -123,17 +123,12 @@ def overview() -> None:
     from grader import course as courses
     from grader.student.progress import progress
 
-    course = courses.find(keys_are_enough=True)
+    course = courses.find()
     rows = progress(course)
     width = max(len(row.name) for row in rows)
     for row in rows:
         state = click.style(row.state, fg="green" if row.done else None)
         echo(f"  {row.name:<{width}}  {row.title[:50]:<50}  {state}".rstrip())
-    if not course.trusted:
-        from grader.api import untrusted_note
-        from grader.formats.text import wrap
-
-        echo("\n".join(["", *wrap(untrusted_note())]))
     if not course.workspace():
         echo("\nNext: run `grade init work` to get the handouts and the files to fill in.")
     elif todo := next((row.name for row in rows if not row.done), None):
@@ -162,7 +157,7 @@ def run(
     from grader import course as courses
     from grader.api import ExerciseGrader
 
-    with ExerciseGrader(courses.find(), name, path, no_sandbox=no_sandbox) as grader:
+    with ExerciseGrader(courses.find(path), name, path, no_sandbox=no_sandbox) as grader:
         from grader.student.walkthrough.run import Screen, run
 
         screen = Screen.saving_in(out or Path("figures", name), echo)

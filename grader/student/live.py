@@ -82,31 +82,29 @@ warm_grader = _WarmGrader()
 atexit.register(warm_grader.close)
 
 
-def grader_for(
-    kernel: Kernel, name: str, path: Path | None, no_sandbox: bool, keys_are_enough: bool
-) -> KernelGrader:
+def grader_for(kernel: Kernel, name: str, path: Path | None, no_sandbox: bool) -> KernelGrader:
     """With no path, it grades the cells, unless the work is in the exercise's folder."""
-    course = _course(kernel, keys_are_enough)
+    course = _course(kernel)
     course.folder(name)
     if path is None:
         path = _folder_with_the_work(kernel, course, name)
     is_live = path is None
     if path is None:
         path = Path.cwd()
-        no_sandbox = no_sandbox or course.trusted  # these cells have run unconfined already
+        no_sandbox = True  # these cells have run unconfined already
     grader = warm_grader.get(kernel, course, name, path.absolute(), no_sandbox)
     grader.is_live = is_live
     return grader
 
 
-def _course(kernel: Kernel, keys_are_enough: bool) -> courses.Course:
+def _course(kernel: Kernel) -> courses.Course:
     """As in a terminal; but after `%cd`, the notebook's own course still counts."""
     if not courses.named():
         for folder in kernel.folders():
             root = courses.nearest_root(folder)
             if root:
-                return courses.at(root, keys_are_enough)
-    return courses.find(keys_are_enough)
+                return courses.at(root)
+    return courses.find()
 
 
 def _folder_with_the_work(kernel: Kernel, course: courses.Course, name: str) -> Path | None:

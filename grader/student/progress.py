@@ -32,7 +32,7 @@ def progress(course: Course) -> list[Row]:
                     rows[n] = row._replace(state="not started")
                 else:
                     if not backends:
-                        backends = Backends(course.secrets(), must_confine=not course.trusted)
+                        backends = Backends(course.secrets())
                         stack.enter_context(backends)
                     rows[n] = _scored(row, course, submission.read(folder), backends)
             except SubmissionError:

@@ -35,16 +35,9 @@ class ExerciseFile(pytest.File):
 
     def collect(self) -> Iterator[pytest.Item]:
         from grader import course as courses
-        from grader.api import untrusted_note
         from grader.authoring.key.find import key_for
-        from grader.errors import UsageError
 
-        try:
-            self.course = courses.at(self.path.parents[2], keys_are_enough=True)
-        except UsageError as error:
-            raise self.CollectError(str(error)) from None
-        if not self.course.trusted:
-            self.warn(pytest.PytestWarning(untrusted_note()))
+        self.course = courses.at(self.path.parents[2])
         for part in key_for(self.course, self.path.stem).parts:
             yield PartItem.from_parent(self, name=part.id)
 

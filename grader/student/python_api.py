@@ -31,7 +31,7 @@ def grade(
     functions, or this is no notebook, grade your folder in `exercises/`.
     `no_sandbox` grades other people's work even where this system cannot confine it.
     """
-    with _grader(exercise, path, no_sandbox, keys_are_enough=True) as grader:
+    with _grader(exercise, path, no_sandbox) as grader:
         from grader.formats.displayed import DisplayedReport
 
         return DisplayedReport.of(grader.grade(seed, parts))
@@ -49,7 +49,7 @@ def run(
     In a notebook the figures appear under the cell. Elsewhere they are saved in `figures/`.
     `data` is a folder with other data files of the same names.
     """
-    with _grader(exercise, path, no_sandbox, keys_are_enough=False) as grader:
+    with _grader(exercise, path, no_sandbox) as grader:
         import click
 
         from grader.student.walkthrough import run as walkthrough
@@ -71,13 +71,11 @@ def _kernel() -> "Kernel | None":
 
 
 @contextmanager
-def _grader(
-    name: str, path: PathLike | None, no_sandbox: bool, keys_are_enough: bool
-) -> Iterator[ExerciseGrader]:
+def _grader(name: str, path: PathLike | None, no_sandbox: bool) -> Iterator[ExerciseGrader]:
     """In a kernel it stays warm for the next call. Elsewhere it ends with the block."""
     kernel = _kernel()
     if not kernel:
-        course = courses.find(keys_are_enough)
+        course = courses.find(None if path is None else Path(path))
         with ExerciseGrader(course, name, path, no_sandbox=no_sandbox) as grader:
             yield grader
         return
@@ -86,7 +84,7 @@ def _grader(
 
     try:
         work = None if path is None else Path(path)
-        yield live.grader_for(kernel, name, work, no_sandbox, keys_are_enough)
+        yield live.grader_for(kernel, name, work, no_sandbox)
     except BaseException:
         live.warm_grader.close()  # after an interrupt, it may be in the middle of a request
         raise

@@ -16,16 +16,15 @@ WRONG_COST = "\ndef computeCost(X, y, theta):\n    return np.mean((X @ theta - y
 
 @pytest.fixture(scope="module")
 def workspace(tmp_path_factory):
-    """With spaces and accents, as many home folders have. Only `grade init` makes it trusted."""
+    """With spaces and accents, as many home folders have."""
     folder = tmp_path_factory.mktemp("student") / "Zoë's course"
     assert run("init", folder).returncode == 0
-    yield folder
-    run("trust", "--remove", folder)
+    return folder
 
 
 @pytest.fixture
 def grade(workspace):
-    return lambda *arguments: run(*arguments, cwd=workspace, env={"GRADE_TRUST": ""})
+    return lambda *arguments: run(*arguments, cwd=workspace)
 
 
 def save(workspace, code):

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from grader.authoring import table
 from grader.errors import UsageError
-from grader.student.walkthrough.expected import perform
+from grader.student.walkthrough.script import perform
 from grader.student.walkthrough.walk import Walk
 from support import COURSE, ROOT, run, solution, write
 

@@ -2,7 +2,6 @@
 
 import shlex
 
-from grader.authoring import load
 from grader.authoring.key.find import key_for
 from grader.course import Course
 from grader.instructor.check.reference import require_full_marks
@@ -15,7 +14,7 @@ def autograder(course: Course, name: str) -> bytes:
     with Backends(course.secrets()) as backends:
         require_full_marks(course, key_for(course, name), backends)
 
-    files = wheel.vendor_folder(needs.of(load.exercise(course.folder(name))).packages)
+    files = wheel.vendor_folder(needs.of(course.folder(name)).packages)
     # Every solution goes in, because one exercise may import from another.
     for folder in ("solutions", "data"):
         for path, data in contents.below(course.root, folder).items():

@@ -3,8 +3,8 @@
 import sys
 from dataclasses import dataclass
 from importlib import metadata
+from pathlib import Path
 
-from grader.authoring.exercise import Exercise
 from grader.instructor.publish import mentions
 
 _COMES_WITH_GRADER = {"grader", "matplotlib", "mpl_toolkits", "numpy", "scipy"}
@@ -16,11 +16,11 @@ class Needs:
     files: list[str]  # for students, as paths from the course's root
 
 
-def of(exercise: Exercise) -> Needs:
+def of(folder: Path) -> Needs:
     """The packages that the solution and the walkthrough import, and the handout."""
-    name = exercise.folder.name
+    name = folder.name
     modules: set[str] = set()
-    for file in (exercise.folder / f"{name}.py", exercise.folder / "walkthrough.py"):
+    for file in (folder / f"{name}.py", folder / "walkthrough.py"):
         if file.is_file():
             modules.update(mentions.imports(file.read_text("utf-8-sig")))
     return Needs(packages=_packages_with(modules), files=[f"exercises/{name}/README.md"])

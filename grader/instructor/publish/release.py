@@ -5,19 +5,19 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from grader.authoring import load, stub
-from grader.authoring.exercise import Exercise
+from grader.authoring import stub
+from grader.authoring.description import describe
 from grader.authoring.key.find import key_for
 from grader.course import Course, bundled
 from grader.errors import ExerciseError, UsageError
 from grader.instructor import pool
-from grader.instructor.check.exercise import walkthrough_imports
 from grader.instructor.check.reference import require_full_marks
 from grader.instructor.publish import contents, manifest, needs, notebook, target, wheel
 from grader.instructor.publish.contents import Contents
 from grader.instructor.publish.materials import Materials
 from grader.languages.backends import Backends
 from grader.model import key_file
+from grader.student.walkthrough import expected
 
 # The files that an instructor may edit in the release, and the template of each.
 _EDITABLE = {
@@ -111,23 +111,23 @@ def _checked_exercise(course: Course, notebooks: bool, name: str) -> ReleasedExe
 
 
 def _exercise(course: Course, notebooks: bool, name: str) -> ReleasedExercise:
-    exercise = load.exercise(course.folder(name))
+    described = describe(course, name)
     stub_path = f"exercises/{name}/{name}.py"
-    stub_text = stub.generate(exercise)
+    stub_text = described.stub
     files = {
         stub_path: stub_text.encode(),
         f"keys/{name}/key.bin": key_file.encode(key_for(course, name)),
-        f"keys/{name}/{name}.py": stub.supplied(exercise).encode(),
+        f"keys/{name}/{name}.py": described.supplied.encode(),
     }
 
-    needed = needs.of(exercise)
+    needed = needs.of(course.folder(name))
     materials = Materials(course, name)
     for path in needed.files:
         materials.add(path)
     materials.add_for_code(stub_text)
-    has_walkthrough = (exercise.folder / "walkthrough.py").is_file()
+    has_walkthrough = (course.folder(name) / "walkthrough.py").is_file()
     if has_walkthrough:
-        files.update(_walkthrough(course, exercise, materials))
+        files.update(_walkthrough(course, name, materials))
     if notebooks:
         handout = materials.files.get(f"exercises/{name}/README.md", b"")
         files[f"exercises/{name}/{name}.ipynb"] = notebook.generate(
@@ -143,14 +143,11 @@ def _exercise(course: Course, notebooks: bool, name: str) -> ReleasedExercise:
     return ReleasedExercise(name, files, needed.packages, materials.broken_links, was_edited)
 
 
-def _walkthrough(course: Course, exercise: Exercise, materials: Materials) -> Contents:
+def _walkthrough(course: Course, name: str, materials: Materials) -> Contents:
     """The script and its expected values. The data that it reads is added to `materials`."""
-    from grader.student.walkthrough import expected  # this imports matplotlib
-
-    for problem in walkthrough_imports(exercise):
+    for problem in expected.forbidden_imports(course, name):
         raise ExerciseError(problem)
-    name = exercise.folder.name
-    script = (exercise.folder / expected.SCRIPT).read_bytes()
+    script = (course.folder(name) / expected.SCRIPT).read_bytes()
     record = expected.record(course, name)
     materials.add_for_code(script.decode(errors="replace"))
     for table in record.tables:

@@ -1,8 +1,8 @@
 """The values that a walkthrough shows when it runs on the reference."""
 
+import ast
 import hashlib
 import os
-import warnings
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -10,14 +10,15 @@ from typing import Any
 
 from msgspec import Struct
 
-from grader.authoring import load, reference
+from grader.authoring import confined, load, reference
 from grader.authoring.key import calling
 from grader.authoring.key.find import key_for, with_solution
 from grader.course import Course
-from grader.errors import GradeError, UsageError
+from grader.errors import UsageError
 from grader.languages.python.worker.call import reseed
 from grader.model import key_file, values
-from grader.student.walkthrough.walk import Shown, Step, Walk
+from grader.student.walkthrough.script import perform
+from grader.student.walkthrough.steps import Shown
 
 SCRIPT, RECORD = "walkthrough.py", "walkthrough.bin"
 
@@ -27,40 +28,47 @@ class Expected(Struct):
     values: dict[str, Any] = {}  # by "step/label"
 
 
-def perform(folder: Path, walk: Walk) -> None:
-    if not (folder / SCRIPT).is_file():
-        raise UsageError(f"{folder.name} has no walkthrough.")
-    script = load.module(folder, "walkthrough")
-    with load.blame(folder, through=GradeError), warnings.catch_warnings(action="ignore"):
-        script.walkthrough(walk)
-
-
 def record(course: Course, name: str, data: Path | None = None) -> Expected:
-    """On the course's own data, every step must finish."""
+    """Run it on the reference. On the course's own data, every step must finish."""
+    if not (course.folder(name) / SCRIPT).is_file():
+        raise UsageError(f"{name} has no walkthrough.")
+    drawing = []
+    for function in key_for(course, name).functions.values():
+        if function.observes("figure"):
+            drawing.append(function.name)
+    other_data = str(data.resolve()) if data else ""
+    return confined.run(course, name, _record, Expected, drawing, other_data, also_reads=data)
+
+
+def _record(course: Course, name: str, drawing: list[str], other_data: str) -> Expected:
+    from grader.student.walkthrough.walk import Step, Walk  # this imports matplotlib
+
     folder, expected = course.folder(name), Expected()
-    described = key_for(course, name).functions
+    data = Path(other_data) if other_data else course.root / "data"
 
     def solve(function: Callable[..., Any], *arguments: Any) -> Any:
         """The arguments make the same trip as they do to the student's function."""
         stored = calling.as_arguments(arguments, f"{folder / SCRIPT}: {function.__name__}")
-        if described[function.__name__].returns:
+        if function.__name__ not in drawing:
             reseed()
             return function(*map(values.from_plain, stored))
         named = dict(zip(reference.parameters(function), stored, strict=False))
-        return calling.observe(function, named, described[function.__name__], ["figure"])["figure"]
+        return calling._drawn_by(function, named)
 
     def done(step: Step) -> None:
-        if step.error and not data:
+        if step.error and not other_data:
             raise step.error
         shown = [line for line in step.lines if isinstance(line, Shown)]
         expected.values |= {f"{step.title}/{line.label}": line.value for line in shown}
 
-    functions = {
-        p.function.__name__: partial(solve, p.function) for p in load.exercise(folder).parts
-    }
-    perform(folder, walk := Walk(dict(functions), data or course.root / "data", done))
+    functions: dict[str, Callable[..., Any]] = {}
+    for part in load.exercise(folder).parts:
+        functions[part.function.__name__] = partial(solve, part.function)
+    walk = Walk(functions, data, done)
+    with calling.leaving_no_trace():
+        perform(folder, walk)
     for path in walk.tables:
-        name = os.path.relpath(path, data or course.root / "data")
+        name = os.path.relpath(path, data)
         expected.tables[Path(name).as_posix()] = _digest(path)
     return expected
 
@@ -68,12 +76,30 @@ def record(course: Course, name: str, data: Path | None = None) -> Expected:
 def find(course: Course, name: str, data: Path | None) -> Expected:
     """Computed if there is a solution; else as released, if that was for the same data."""
     folder = data or course.root / "data"
-    if (stored := course.folder(name) / RECORD).is_file():
+    stored = course.folder(name) / RECORD
+    if stored.is_file():
         released = key_file.read(stored, Expected)
         if all(_digest(folder / table) == digest for table, digest in released.tables.items()):
             return released
     source = with_solution(course, name)
     return record(source, name, data if source == course else folder) if source else Expected()
+
+
+def forbidden_imports(course: Course, name: str) -> list[str]:
+    """A walkthrough is released to students, so it cannot lean on the solution."""
+    script = course.folder(name) / SCRIPT
+    with load.blame(script.parent):
+        tree = ast.parse(script.read_bytes() if script.is_file() else "", script)
+    supplied = set(key_for(course, name).support.names)
+    problems = []
+    for node in ast.walk(tree):
+        if isinstance(node, ast.ImportFrom) and node.level:
+            is_own = node.module == name and node.level == 1
+            if not is_own or not supplied.issuperset(alias.name for alias in node.names):
+                problems.append(
+                    f"{script}, line {node.lineno}: import only supplied functions here."
+                )
+    return problems
 
 
 def _digest(path: Path) -> str:

@@ -13,7 +13,7 @@ from grader.model.kinds import Drawing
 from grader.model.numeric import numbers
 from grader.scoring.attempt import Attempt
 from grader.scoring.scorer import Scorer
-from grader.student.walkthrough.walk import Unavailable
+from grader.student.walkthrough.steps import Unavailable
 
 PATIENCE = 10  # a walkthrough's data is larger than a case
 MAX_PRINTED_LINES = 20  # for each step

@@ -1,24 +1,26 @@
 """Runs a walkthrough on the student's functions, and prints each step as it ends."""
 
-import io
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import click
 import numpy as np
 
 from grader.api import ExerciseGrader
+from grader.authoring import confined
 from grader.authoring.key.find import key_for
-from grader.errors import UsageError
+from grader.errors import ExerciseError, UsageError
 from grader.formats import evidence
 from grader.formats.display import harmless
 from grader.formats.labels import label
 from grader.formats.text import WIDTH, wrap
 from grader.scoring.scorer import Scorer
 from grader.student.walkthrough import expected as reference
+from grader.student.walkthrough import script
 from grader.student.walkthrough.functions import Printed, StudentFunctions
-from grader.student.walkthrough.walk import Shown, Step, Unavailable, Walk
+from grader.student.walkthrough.steps import FinishedStep, FunctionCall, Shown, Stop, Unavailable
 
 
 class Screen(NamedTuple):
@@ -45,43 +47,67 @@ def run(grader: ExerciseGrader, data: Path | None, screen: Screen) -> bool:
     course, name = grader.course, grader.name
     if not (course.folder(name) / reference.SCRIPT).is_file():
         raise UsageError(f"{name} has no walkthrough.")
-    echo = screen.echo
     expected = reference.find(course, name, data).values
-    troubles: list[Step] = []
-    with Scorer(key_for(course, name), grader.read(), grader.backends) as scorer:
-        student = StudentFunctions(scorer)
+    key = key_for(course, name)
+    with Scorer(key, grader.read(), grader.backends) as scorer:
+        host = _Host(name, StudentFunctions(scorer), expected, screen, other_data=bool(data))
+        confined.run(
+            course,
+            name,
+            script.perform_for_student,
+            None,
+            list(key.functions),
+            str(data.resolve() if data else course.root / "data"),
+            answerer=(FunctionCall | FinishedStep, host.answer),
+            also_reads=data,
+        )
+    return not host.had_trouble
 
-        def done(step: Step) -> None:
-            wrong = sorted(step.called & student.wrong)
-            stopped = isinstance(step.error, Unavailable)
-            if step.error and not (stopped or wrong or troubles or data):
-                raise step.error
-            echo(click.style(step.title, bold=True))
-            _show_printed(student.take_printed(), echo)
-            agrees = True
-            for line in step.lines:
-                if isinstance(line, Shown):
-                    right = expected.get(f"{step.title}/{line.label}")
-                    agrees &= right is None or _agrees(line, right)
-                    echo("\n".join(_compared(line, right)))
-                else:
-                    echo("\n".join(wrap(line, "  ")))
-            if step.error:
-                echo(_warning(f"Stopped: {_reason(step.error)}."))
+
+@dataclass
+class _Host:
+    """Answers a running walkthrough: makes its calls, and shows its steps."""
+
+    name: str
+    student: StudentFunctions
+    expected: dict[str, Any]
+    screen: Screen
+    other_data: bool
+    had_trouble: bool = False
+
+    def answer(self, question: FunctionCall | FinishedStep) -> Any:
+        if isinstance(question, FinishedStep):
+            return self._show(question)
+        try:
+            return self.student.by_name()[question.name](*question.arguments), ""
+        except Unavailable as reason:
+            return None, str(reason)
+
+    def _show(self, step: FinishedStep) -> None:
+        echo = self.screen.echo
+        wrong = sorted(self.student.wrong.intersection(step.called))
+        unavailable = step.stop is not None and step.stop.kind == "unavailable"
+        if step.stop and not (unavailable or wrong or self.had_trouble or self.other_data):
+            raise ExerciseError(step.stop.blamed)
+
+        echo(click.style(harmless(step.title), bold=True))
+        _show_printed(self.student.take_printed(), echo)
+        for line in step.lines:
+            if isinstance(line, Shown):
+                right = self.expected.get(f"{step.title}/{line.label}")
+                self.had_trouble |= right is not None and not _agrees(line, right)
+                echo("\n".join(_compared(line, right)))
             else:
-                for figure_name, figure in step.figures.items():
-                    png = io.BytesIO()
-                    figure.savefig(png, format="png", dpi=110)
-                    screen.show(figure_name, png.getvalue())
-            if wrong and not stopped:
-                echo(_warning(f"{', '.join(wrong)} does not pass yet: `grade {name}` says why."))
-            if step.error or wrong or not agrees:
-                troubles.append(step)
-            echo("")
-
-        walk = Walk(student.by_name(), data or course.root / "data", done)
-        reference.perform(course.folder(name), walk)
-    return not troubles
+                echo("\n".join(wrap(line, "  ")))
+        if step.stop:
+            echo(_warning(f"Stopped: {_reason(step.stop)}."))
+        for figure_name, png in step.images.items():
+            self.screen.show(harmless(Path(figure_name).name), png)  # a name, never a path
+        if wrong and not unavailable:
+            command = f"`grade {self.name}`"
+            echo(_warning(f"{', '.join(wrong)} does not pass yet: {command} says why."))
+        self.had_trouble |= bool(step.stop or wrong)
+        echo("")
 
 
 def _agrees(line: Shown, right: np.ndarray) -> bool:
@@ -90,10 +116,10 @@ def _agrees(line: Shown, right: np.ndarray) -> bool:
 
 
 def _compared(line: Shown, right: np.ndarray | None) -> list[str]:
-    yours = f"{line.label}: {evidence.fixed(line.value, line.digits)}{line.unit}"
+    yours = harmless(f"{line.label}: {evidence.fixed(line.value, line.digits)}{line.unit}")
     if right is None:
         return wrap(yours, "  ", "    ")
-    theirs = f"expected {evidence.fixed(right, line.digits)}{line.unit}"
+    theirs = harmless(f"expected {evidence.fixed(right, line.digits)}{line.unit}")
     lines = [f"  {yours:<40} {theirs}"]
     if len(lines[0]) > WIDTH - len(" close enough"):
         lines = [*wrap(yours, "  ", "    "), *wrap(theirs, "    ")]
@@ -103,12 +129,12 @@ def _compared(line: Shown, right: np.ndarray | None) -> list[str]:
     return [*lines[:-1], f"{lines[-1]} {mark}"]
 
 
-def _reason(error: Exception) -> str:
-    if isinstance(error, NameError):
+def _reason(stop: Stop) -> str:
+    if stop.kind == "needs-earlier-step":
         return "it needs the result of an earlier step"
-    if isinstance(error, Unavailable):
-        return str(error)
-    return f"the values so far could not be used ({type(error).__name__}: {error})"
+    if stop.kind == "unavailable":
+        return stop.message
+    return f"the values so far could not be used ({stop.message})"
 
 
 def _warning(words: str) -> str:

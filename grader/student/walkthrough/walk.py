@@ -15,23 +15,13 @@ from matplotlib.figure import Figure
 from grader.authoring import table
 from grader.errors import GradeError
 from grader.model.kinds import Drawing
-
-
-class Unavailable(Exception):
-    """A student's function gave no usable result."""
-
-
-@dataclass
-class Shown:
-    label: str
-    value: np.ndarray
-    digits: int
-    unit: str
-    tolerance: float
+from grader.student.walkthrough.steps import Shown
 
 
 @dataclass
 class Step:
+    """A step while it runs."""
+
     title: str
     lines: list[Shown | str] = field(default_factory=list)
     figures: dict[str, Figure] = field(default_factory=dict)
@@ -75,10 +65,10 @@ class Walk:
     ) -> None:
         """Print a value beside the reference's, allowing `tolerance` or a last decimal."""
         allowed = max(tolerance, 1.5 * 10.0**-digits if digits else 0.5)
-        self._current.lines.append(Shown(label, np.array(value, float), digits, unit, allowed))
+        self._current.lines.append(Shown(str(label), value, int(digits), unit, float(allowed)))
 
     def say(self, text: str) -> None:
-        self._current.lines.append(text)
+        self._current.lines.append(str(text))
 
     def figure(self, name: str, size: tuple[float, float] = (6.4, 4.8)) -> Figure:
         """A new figure, which is saved as `name`.png when its step ends well."""
