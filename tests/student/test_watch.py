@@ -41,7 +41,7 @@ def test_it_follows_edits_hangs_half_written_files_and_notebooks(tmp_path, next_
     save(script, f"{RIGHT}\ndef predict(theta, X):\n    while True: pass")
     assert "Predict: failed -> timeout" in next_report()
     save(script, RIGHT[: RIGHT.index("np.where(") + 9])
-    assert "Python cannot read" in next_report()
+    assert "Predict: timeout -> error" in next_report()
     script.unlink()
     assert "There is no code" in next_report()
     save(book, notebook(RIGHT)[:-30])

@@ -14,6 +14,8 @@ from grader.model.key import Key
 from grader.model.report import PartReport, Report
 
 BANDS = 10
+# These hints find the wrong line, but not its cause. Two students with one need share nothing.
+ONLY_LOCATED = ("step-value",)
 # The other results that the page links to, where a run wrote them. Not adjustments.csv: a
 # browser would download it, and edits to that copy would have no effect.
 LINKED = ("grades.csv", "gradebook.csv", "changes.csv", "written.html")
@@ -73,7 +75,7 @@ def render(
             continue
         graded.append(student)
         for part in report.parts:
-            if part.mistake and not part.is_waiting:
+            if part.mistake and part.mistake not in ONLY_LOCATED and not part.is_waiting:
                 by_cause.setdefault((part.mistake, part.cause), Group(part)).add(student, part)
             elif part.answers:
                 by_answer.setdefault((part.id, part.answers), Group(part)).add(student, part)
