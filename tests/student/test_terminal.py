@@ -66,6 +66,7 @@ def test_a_clean_pass_does_not_load_jinja():
     assert not {"jinja2", "pygments", "wcwidth"} & set(result.stderr.split())
 
 
+@pytest.mark.slow
 def test_the_failing_case_runs_at_a_new_prompt(graded, tmp_path):
     code = RIGHT.replace('"k+")', '"k+"); plt.plot(0, 0, "o"); print("Ran on", X.shape)')
     whole = text.render(graded("ex2", code))
