@@ -2,13 +2,17 @@
 
 from msgspec import Struct
 
-from grader.authoring import confined, load, stub
+from grader.authoring import confined, load, shipping, stub
 from grader.course import Course
 
 
 class Description(Struct):
     stub: str  # the student's starting file
     supplied: str  # a module of the supplied functions alone
+    files: dict[str, str]  # the stub and the helper modules, by their names
+    packages: list[str]  # as the exercise declares them for pip
+    data: list[str]  # paths in `data/`
+    sent_code: list[str]  # the scenarios and the functions of properties
 
 
 def describe(course: Course, name: str) -> Description:
@@ -17,4 +21,15 @@ def describe(course: Course, name: str) -> Description:
 
 def _describe(course: Course, name: str) -> Description:
     exercise = load.exercise(course.folder(name))
-    return Description(stub.generate(exercise), stub.supplied(exercise))
+    sent_code = [part.scenario_source for part in exercise.parts]
+    for part in exercise.parts:
+        if part.properties:
+            sent_code.append(shipping.source_of(part.properties, exercise.solution_file)[0])
+    return Description(
+        stub.generate(exercise),
+        stub.supplied(exercise),
+        stub.files(exercise),
+        exercise.packages,
+        exercise.data,
+        sent_code,
+    )

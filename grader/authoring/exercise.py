@@ -1,22 +1,26 @@
 """The author's API. It only records what was declared; `key/build.py` does the computing."""
 
+import builtins
 import inspect
 import math
+import pkgutil
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 import numpy as np
 from msgspec import structs
 
-from grader.authoring import reference, table
-from grader.model.comparisons import AnyComparison, Close
-from grader.model.key import WrittenPart
+from grader.authoring import observations, reference, shipping, table
+from grader.model.comparisons import AnyComparison
+from grader.model.definitions import LOOPS
+from grader.model.key import Observation, WrittenPart
 
 AnyCallable = Callable[..., Any]
+Names = str | Sequence[str]  # one name, or several
 
 
 class Case:
@@ -25,7 +29,8 @@ class Case:
     `checkpoint` names a case whose values the report always shows, to `digits` decimals: one
     number, or one for each returned name. With `truth`, it shows how many entries equal those, in
     percent. `advice` names a hint: the case then costs no points, and the hint is shown if the call
-    goes wrong or warns.
+    goes wrong or warns. `raises` is the exception that the call must raise. Any other keyword is an
+    argument that is passed by name.
     """
 
     def __init__(
@@ -35,7 +40,12 @@ class Case:
         digits: int | Mapping[str, int] = 3,
         truth: Any = None,
         advice: str = "",
+        raises: type[Exception] | None = None,
+        **keywords: Any,
     ) -> None:
+        if raises is not None and not (isinstance(raises, type) and issubclass(raises, Exception)):
+            raise ValueError(f"raises must be a class such as ValueError, not {raises!r}")
+        self.keywords, self.raises = keywords, raises
         self.arguments, self.advice = arguments, advice
         self.checkpoint, self.digits, self.truth = checkpoint, digits, truth
 
@@ -89,6 +99,12 @@ class DeclaredPart(_HasMistakes):
     comparisons: dict[str, AnyComparison]  # by the name of each observation that is judged
     by_case: bool
     where: str
+    observations: list[Observation]  # judged or not
+    uses: list[str]  # the solution's top-level functions and classes that it calls
+    scenario_source: str  # empty unless the function is a scenario
+    may_change: list[str]
+    forbidden: list[str]
+    properties: AnyCallable | None
     terms: list[DeclaredTerm] = field(default_factory=list)
     alternatives: list[AnyCallable] = field(default_factory=list)
 
@@ -123,9 +139,14 @@ class Exercise:
     """An exercise. `solutions/NAME/exercise.py` binds one to the name `exercise`.
 
     `sizes` names quantities for hints to speak of, as in `{"m": lambda X: len(X)}`. `supplied`
-    lists functions of the solution that the stub keeps whole; a submission that imports the module
-    `supplied_as` without having it gets them too, and with `supplied_wins` they replace the
-    functions in its own. `time_limit` is in seconds for each call.
+    lists what the stub keeps whole: functions, classes and methods of the solution, and the names
+    of its constants. A submission that imports the module `supplied_as` without having it gets them
+    too, and with `supplied_wins` they replace the functions in its own. `time_limit` is in seconds
+    for each call.
+
+    `packages` are requirements for pip, and `data` are files in the course's `data/` folder that
+    graded code may read. With `carry_forward`, a part that fails only because it calls a wrong
+    function of another part still earns its points.
 
     With `conventions`, right code earns its points under other names, argument orders, forms of
     vectors and returned values too; see also `indices` and `unrolled`. `changed_argument_cost` is
@@ -140,10 +161,13 @@ class Exercise:
         title: str,
         *,
         sizes: Mapping[str, AnyCallable] | None = None,
-        supplied: Sequence[AnyCallable] = (),
+        supplied: Sequence[AnyCallable | str] = (),
         supplied_as: str = "",
         supplied_wins: bool = False,
         time_limit: float = 2,
+        packages: Names = (),
+        data: Names = (),
+        carry_forward: bool = False,
         conventions: bool = False,
         changed_argument_cost: float = 1,
         secret_steps: Sequence[AnyCallable] = (),
@@ -153,8 +177,11 @@ class Exercise:
         if not 0 < time_limit < math.inf:
             raise ValueError("time_limit must be a positive number of seconds")
         self.title, self.sizes, self.time_limit = title, dict(sizes or {}), time_limit
-        self.supplied, self.supplied_as = list(supplied), supplied_as
-        self.supplied_wins = supplied_wins
+        self.supplied = [each if isinstance(each, str) else each.__qualname__ for each in supplied]
+        self.supplied_as, self.supplied_wins = supplied_as, supplied_wins
+        self.packages = [_requirement(each) for each in _listed(packages)]
+        self.data = [_data_path(each) for each in _listed(data)]
+        self.carry_forward = carry_forward
         self.conventions, self.changed_argument_cost = conventions, changed_argument_cost
         self.meanings: dict[str, Meanings] = defaultdict(Meanings)  # by the name of a function
         self.secret_steps = [function.__name__ for function in secret_steps]
@@ -162,6 +189,12 @@ class Exercise:
         self.parts: list[DeclaredPart] = []
         self.written_parts: list[WrittenPart] = []
         self.folder = Path(_caller()[0]).parent
+        self.solution_file = self.folder / f"{self.folder.name}.py"
+
+    @property
+    def graded(self) -> set[str]:
+        """The solution's top-level functions and classes that the parts call."""
+        return {name for part in self.parts for name in part.uses}
 
     def part(
         self,
@@ -171,32 +204,72 @@ class Exercise:
         function: AnyCallable,
         cases: Cases,
         *,
-        output: str | None = None,
-        compare: AnyComparison | Mapping[str, AnyComparison] | None = None,
+        output: Names = (),
+        compare: observations.Compare = None,
         by_case: bool = False,
+        changes: Names = (),
+        may_change: Names = (),
+        properties: AnyCallable | None = None,
+        forbid: Names = (),
     ) -> DeclaredPart:
         """Add a part, which judges `function` on the `cases` drawn from a random generator.
 
-        `output` picks one of the names in the reference's `return` line; by default all are judged.
+        `function` is one of the solution's, or a scenario: a function in exercise.py that calls the
+        solution's functions and classes. It is run on the student's in their place.
+
+        `output` picks from the names in the function's `return` line; by default all are judged.
         `compare` is one comparison, or one for each name. With 0 points the part is optional. With
         `by_case`, each case that passes earns its share.
+
+        The arguments named in `changes` are judged after the call. Those in `may_change` are free
+        to change. `properties` takes arguments and returned values by name, and what it returns is
+        judged in their place. `forbid` lists "loops", or functions and modules by dotted names.
         """
         self._check_new_part(id, points)
         if not callable(cases):
             raise ValueError("cases must be a function that takes a random generator")
-        comparisons = _comparisons(function, output, compare)
+        reference.definition(function)
+        source, uses = "", [function.__name__]
+        if reference.file_of(function) != self.solution_file:
+            source, uses = shipping.source_of(function, self.solution_file)
+        free = _listed(changes) + _listed(may_change)
+        for name in set(free) - set(reference.parameters(function)):
+            raise ValueError(f"{function.__name__} has no parameter {name!r}")
+
+        seen = observations.of(function, compare, _listed(changes), properties)
+        comparisons = observations.comparisons(seen, _listed(output), compare)
         names = [*reference.parameters(function), *self.sizes_of(function)]
         for comparison in comparisons.values():
             for helper in structs.astuple(comparison):
                 if callable(helper):
                     _check_names(helper, names)
-        where = "{}, line {}".format(*_caller())
-        self.parts.append(
-            DeclaredPart(
-                id, title, points, function, cases, comparisons, by_case, where, names=names
-            )
+        if properties:
+            self._check_properties(properties, function)
+        part = DeclaredPart(
+            id,
+            title,
+            points,
+            function,
+            cases,
+            comparisons,
+            by_case,
+            where="{}, line {}".format(*_caller()),
+            observations=seen,
+            uses=uses,
+            scenario_source=source,
+            may_change=free,
+            forbidden=[_forbidden(name) for name in _listed(forbid)],
+            properties=properties,
+            names=names,
         )
-        return self.parts[-1]
+        self.parts.append(part)
+        return part
+
+    def _check_properties(self, properties: AnyCallable, function: AnyCallable) -> None:
+        _check_values(function, reference.parameters(properties))
+        _, uses = shipping.source_of(properties, self.solution_file)
+        if uses:
+            raise ValueError(f"students get {properties.__name__}, so it cannot call {uses[0]}")
 
     def written(self, id: str, title: str, points: float) -> None:
         """Add a question that is answered in words, and marked by a person after `grade class`.
@@ -296,24 +369,38 @@ def _check_values(function: AnyCallable, names: Sequence[str]) -> None:
             raise ValueError(f"{function.__name__} has no {name!r}; it has {', '.join(known)}")
 
 
-def _comparisons(
-    function: AnyCallable,
-    output: str | None,
-    compare: AnyComparison | Mapping[str, AnyComparison] | None,
-) -> dict[str, AnyComparison]:
-    """The comparison for each observation that a part judges."""
-    if isinstance(compare, AnyComparison) and compare.source != "returned":
-        return {compare.source: compare}
-    if compare and not isinstance(compare, AnyComparison | Mapping):
-        raise ValueError(f"compare must be a comparison such as Close(), not {compare!r}")
-    returned = reference.returned(function)
-    given = compare if isinstance(compare, Mapping) else {}
-    unknown = {output, *given} - {None, *returned}
-    if unknown:
-        raise ValueError(f"{function.__name__} returns {', '.join(returned)}, not {unknown}")
-    default = compare if isinstance(compare, AnyComparison) else Close()
-    judged = [output] if output else returned
-    return {name: given.get(name, default) for name in judged}
+def _listed(names: Names | None) -> list[str]:
+    return [names] if isinstance(names, str) else list(names or [])
+
+
+def _requirement(text: str) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9][\w.-]*(\[[\w,-]+\])?[ \w.,*+<>=!~]*", text):
+        raise ValueError(f'{text!r} must be the name of a package, as in "pandas" or "torch>=2"')
+    return text
+
+
+def _data_path(name: str) -> str:
+    path = PurePosixPath(name)
+    if path.is_absolute() or ".." in path.parts or re.search(r"[\\:]", name):
+        raise ValueError(f"{name!r} must be a path inside the course's data folder")
+    return path.as_posix()
+
+
+def _forbidden(name: str) -> str:
+    """A name that nothing has would forbid nothing, so it is looked up."""
+    if name == LOOPS:
+        return name
+    if not isinstance(name, str):
+        raise ValueError('forbid takes names as text, such as "numpy.linalg.solve"')
+    name = re.sub(r"^np\b", "numpy", name)
+    name = f"builtins.{name}" if hasattr(builtins, name) else name
+    try:
+        pkgutil.resolve_name(name)
+    except (ImportError, AttributeError, ValueError):
+        raise ValueError(
+            f'there is no {name!r} to forbid. Give "loops", or a full name such as "numpy.sort"'
+        ) from None
+    return name
 
 
 def _check_names(function: AnyCallable, allowed: list[str]) -> None:

@@ -1,5 +1,6 @@
 """Imports what an author wrote, and blames their errors on their own line."""
 
+import builtins
 import contextlib
 import importlib
 import itertools
@@ -10,6 +11,7 @@ import types
 from collections.abc import Iterator
 from importlib.machinery import FileFinder, SourceFileLoader
 from pathlib import Path
+from typing import Any
 
 from grader.authoring.exercise import Exercise
 from grader.errors import ExerciseError, GradeError
@@ -22,6 +24,21 @@ class _Uncached(SourceFileLoader):
 
     def get_code(self, fullname: str) -> types.CodeType:
         return compile(self.get_data(self.path), self.path, "exec")
+
+    def exec_module(self, module: types.ModuleType) -> None:
+        """Let it import a helper beside it by its bare name, as a student's file does."""
+        folder = Path(self.path).parent
+
+        def own_import(
+            name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
+        ) -> types.ModuleType:
+            is_helper = not level and name != folder.name and (folder / f"{name}.py").is_file()
+            if is_helper and name != Path(self.path).stem:
+                return importlib.import_module(f"{module.__package__}.{name}")
+            return builtins.__import__(name, globals, locals, fromlist, level)
+
+        vars(module)["__builtins__"] = vars(builtins) | {"__import__": own_import}
+        super().exec_module(module)
 
 
 @contextlib.contextmanager
@@ -58,10 +75,7 @@ def exercise(folder: Path) -> Exercise:
         raise ExerciseError(
             f"{loaded.__file__} must set `exercise = Exercise(...)` and add a part."
         )
-    solution = folder / f"{folder.name}.py"
-    for part in found.parts:
-        if part.function.__code__.co_filename != str(solution):
-            raise ExerciseError(f"{part.where}: {part.function.__name__} must be in {solution}.")
+    _check_functions(found, loaded)
     if (folder / "mistakes.py").is_file():
         with blame(folder):
             importlib.import_module(f"{loaded.__package__}.mistakes")
@@ -69,6 +83,28 @@ def exercise(folder: Path) -> Exercise:
         with blame(folder):
             found.textbook = vars(importlib.import_module(f"{loaded.__package__}.textbook"))
     return found
+
+
+def _check_functions(exercise: Exercise, loaded: types.ModuleType) -> None:
+    """Each part must lead to the solution, and each name must mean one thing."""
+    file = exercise.solution_file
+    solution = sys.modules.get(f"{loaded.__package__}.{file.stem}")
+    defined = vars(solution) if solution else {}
+    by_name: dict[str, object] = {}
+    for part in exercise.parts:
+        name = part.function.__name__
+        if not part.uses:
+            raise ExerciseError(f"{part.where}: {name} must be in {file}, or call what is there.")
+        if part.scenario_source and name in defined:
+            raise ExerciseError(f"{part.where}: the solution has a {name} too. Rename this one.")
+        if by_name.setdefault(name, part.function) is not part.function:
+            raise ExerciseError(f"{part.where}: another function is called {name} too.")
+        for used in part.uses:
+            if not callable(defined.get(used)):
+                raise ExerciseError(f"{part.where}: {file} has no function or class {used}.")
+    for name in exercise.supplied:
+        if name.partition(".")[0] not in defined:
+            raise ExerciseError(f"{loaded.__file__}: `supplied` has {name}, but {file} does not.")
 
 
 def hints(folder: Path) -> dict[str, str]:

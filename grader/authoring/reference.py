@@ -6,6 +6,7 @@ import linecache
 import textwrap
 from collections.abc import Callable, Iterator
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from grader.languages.python.loading import names
@@ -17,8 +18,17 @@ def parameters(function: Callable[..., Any]) -> list[str]:
 
 
 def positional(function: Callable[..., Any]) -> list[str]:
-    """The parameters that a case can fill."""
-    return inspect.getfullargspec(function).args
+    """The parameters that a case can fill by position."""
+    return inspect.getfullargspec(inspect.unwrap(function)).args
+
+
+def keyword_only(function: Callable[..., Any]) -> list[str]:
+    return inspect.getfullargspec(inspect.unwrap(function)).kwonlyargs
+
+
+def file_of(function: Callable[..., Any]) -> Path:
+    """Where a function is written, whatever decorators it has."""
+    return Path(inspect.unwrap(function).__code__.co_filename)
 
 
 @cache
@@ -29,7 +39,7 @@ def defaults(function: Callable[..., Any]) -> dict[str, Any]:
 
 def returned(function: Callable[..., Any]) -> list[str]:
     """The names in the last `return J, grad`. A single value is called "result"."""
-    returns = [node.value for node in _own(_definition(function)) if isinstance(node, ast.Return)]
+    returns = [node.value for node in _own(definition(function)) if isinstance(node, ast.Return)]
     if not returns or not isinstance(returns[-1], ast.Tuple):
         return ["result"]
     count = len(returns[-1].elts)
@@ -44,6 +54,10 @@ def returned(function: Callable[..., Any]) -> list[str]:
     return labels
 
 
+def returns_something(function: Callable[..., Any]) -> bool:
+    return any(isinstance(node, ast.Return) and node.value for node in _own(definition(function)))
+
+
 def _own(node: ast.AST) -> Iterator[ast.AST]:
     """What is inside a function, in order, but not inside its inner functions."""
     for child in ast.iter_child_nodes(node):
@@ -53,13 +67,20 @@ def _own(node: ast.AST) -> Iterator[ast.AST]:
 
 
 def has_loop(function: Callable[..., Any]) -> bool:
-    return names.scan([_definition(function)]).loops
+    return names.scan([definition(function)]).loops
 
 
 @cache
-def _definition(function: Callable[..., Any]) -> ast.FunctionDef:
+def definition(function: Callable[..., Any]) -> ast.FunctionDef:
+    """The function's syntax tree. It is shared, so do not change it."""
+    function = inspect.unwrap(function)
+    if inspect.isclass(function) or "." in getattr(function, "__qualname__", "").split(">.")[-1]:
+        raise ValueError(
+            f"{function.__qualname__} cannot be called on its own. Give the part a scenario: a "
+            "function in exercise.py that makes the object, calls its methods and returns values"
+        )
     if not inspect.isfunction(function) or function.__name__ == "<lambda>":
-        raise ValueError(f"{function!r} must be a function that the solution defines with def")
+        raise ValueError(f"{function!r} must be a function that is defined with def")
     linecache.checkcache(function.__code__.co_filename)
     node = ast.parse(textwrap.dedent(inspect.getsource(function))).body[0]
     assert isinstance(node, ast.FunctionDef)

@@ -36,14 +36,11 @@ def stubs(names: tuple[str, ...]) -> None:
     course, chosen = authored(names)
     kept = False
     for name in chosen:
-        file = Path("exercises", name, f"{name}.py")
-        text = describe(course, name).stub
-        written = not (course.root / file).exists() or stub.is_untouched(course.root / file)
-        if written:
-            (course.root / file).parent.mkdir(parents=True, exist_ok=True)
-            (course.root / file).write_text(text, "utf-8")
-        echo(f"Wrote {file}" if written else f"Kept {file}: it was edited. Move it away first.")
-        kept |= not written
+        folder = Path("exercises", name)
+        for file, written in stub.write(describe(course, name).files, course.root / folder).items():
+            path = folder / file
+            echo(f"Wrote {path}" if written else f"Kept {path}: it was edited. Move it away first.")
+            kept |= not written
     sys.exit(int(kept))
 
 
@@ -60,32 +57,26 @@ def stubs(names: tuple[str, ...]) -> None:
 @click.option("--mutants/--no-mutants", default=True, help="Look for holes in the cases.")
 def check(names: tuple[str, ...], seeds: int, mutants: bool) -> None:
     """Prove that exercises are sound."""
-    from functools import partial
-
     from grader.formats.text import wrap
-    from grader.instructor import pool
     from grader.instructor.check.exercise import check
 
     course, chosen = authored(names)
     sound = True
-    with pool.local() as (executor, _):
-        for found in executor.map(partial(check, course, seeds=seeds, mutate=mutants), chosen):
-            sound &= not found.problems
-            if found.problems:
-                echo(f"{found.name}: {click.style('not sound', fg='red')}")
-            else:
-                caught = (
-                    f", {found.mutants - len(found.survivors)} of {found.mutants} mutants caught"
-                )
-                summary = (
-                    f"{seeds} seeds, {found.mistakes} known mistakes{caught if mutants else ''}"
-                )
-                echo(f"{found.name}: {click.style('sound', fg='green')} ({summary})")
-            for problem in found.problems:
+    for found in check(course, chosen, seeds, mutants):
+        if found.all_problems:
+            sound = False
+            echo(f"{found.name}: {click.style('not sound', fg='red')}")
+            for problem in found.all_problems:
                 echo("\n".join(wrap(problem, "  - ", "    ", cut=False)))
-            if found.survivors:
-                echo("  These keep full marks. Each is either equivalent, or needs a new case:")
-                echo("\n".join(f"    {survivor}" for survivor in found.survivors))
+            continue
+        summary = f"{seeds} seeds, {found.mistakes} known mistakes"
+        if mutants:
+            summary += f", {found.mutants - len(found.survivors)} of {found.mutants} mutants caught"
+        echo(f"{found.name}: {click.style('sound', fg='green')} ({summary})")
+        if found.survivors:
+            echo("  These keep full marks. Each is either equivalent, or needs a new case:")
+            for position in sorted(found.survivors):
+                echo(f"    {found.survivors[position]}")
     sys.exit(0 if sound else ExerciseError.exit_code)
 
 

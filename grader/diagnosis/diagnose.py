@@ -13,12 +13,14 @@ from grader.diagnosis import (
     conventions,
     errors,
     fixed_sizes,
+    inside,
     items,
     known,
     lines,
     patterns,
     probes,
     repair,
+    requirements,
     root_cause,
     symptoms,
 )
@@ -39,7 +41,9 @@ class Rule(NamedTuple):
 # These explain a part on their own, whatever values it gave.
 OVERRIDING = [
     Rule(conventions.under_another_name, needs="other-conventions"),
+    Rule(requirements.missing_names),
     Rule(absence.missing),
+    Rule(requirements.forbidden),
     Rule(root_cause.wrong_helper),
 ]
 
@@ -47,9 +51,16 @@ OVERRIDING = [
 RULES = [
     Rule(probes.default_values),
     Rule(known.mistake),
+    Rule(requirements.expected_exception),
+    Rule(requirements.stopped_in_scenario),
+    Rule(requirements.unchanged_argument),
     Rule(conventions.other_returned_values, needs="other-conventions"),
     Rule(symptoms.returned_values, wants_details=True),
     Rule(symptoms.telling_difference),
+    Rule(requirements.wrong_property),
+    Rule(requirements.wrong_truth),
+    Rule(inside.form),
+    Rule(inside.relation),
     Rule(conventions.other_arguments, needs="other-conventions"),
     Rule(locating.column_meets_vector, needs="trace"),
     Rule(algebra.factors),
@@ -64,6 +75,7 @@ RULES = [
     Rule(locating.misshapen_step, needs="trace"),
     Rule(repair.edits, needs="edit"),
     Rule(patterns.relation_of_plain_values),
+    Rule(inside.difference),
     Rule(items.difference, wants_details=True),
     Rule(symptoms.clear_difference, wants_details=True),
     Rule(probes.ignored_argument, wants_details=True),
@@ -82,6 +94,7 @@ DETAILS = [
 
 # Each of these may add a remark that costs nothing.
 ADVICE = [
+    Rule(requirements.carried_forward),
     Rule(conventions.accepted),
     Rule(advice.changed_arguments),
     Rule(advice.loop),
@@ -92,13 +105,15 @@ ADVICE = [
 def diagnose(context: Context) -> list[Finding]:
     """The causes of a failed part, the main one first; none if nothing fits."""
     if context.attempt.all_right:
-        return _apply(Rule(symptoms.changed_arguments), context)
+        return _first([Rule(requirements.forbidden), Rule(symptoms.changed_arguments)], context)
     overriding = _first(OVERRIDING, context)
     if overriding:
         return overriding
     cost = context.key.changed_argument_cost
     changed = _apply(Rule(symptoms.changed_arguments), context) if cost else []
     causes = _causes(context)
+    if all(cause.id != "table-cell" for cause in causes):
+        causes += _apply(Rule(inside.wrong_cell), context)
     # What costs the most points comes first.
     return changed + causes if cost == 1 else causes + changed
 

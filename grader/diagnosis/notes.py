@@ -4,7 +4,7 @@ from msgspec.structs import asdict
 
 from grader.model.definitions import Unreadable
 from grader.model.finding import Finding
-from grader.scoring import rivals
+from grader.scoring import carrying, rivals
 from grader.scoring.attempt import Attempt
 from grader.scoring.scorer import Scorer
 from grader.submission.files import unread_kind
@@ -18,12 +18,23 @@ def notes(attempts: list[Attempt], scorer: Scorer) -> list[Finding]:
         if found and found.choice:
             facts = {"name": found.name, "file": found.place.file} | asdict(found.choice)
             findings.append(Finding("chosen-file", facts))
+    findings += _may_be_carried(attempts, scorer)
     findings += [unreadable(file) for file in scorer.loaded.unreadable]
     if not all(attempt.passed for attempt in attempts):
         for problem in scorer.loaded.skipped:
             cause = scorer.backend.name_problem(problem).id
             findings.append(Finding("skipped-statement", {"problem": problem, "cause": cause}))
     return findings
+
+
+def _may_be_carried(attempts: list[Attempt], scorer: Scorer) -> list[Finding]:
+    """A release has no reference, so it cannot carry credit forward itself."""
+    if scorer.key.reference or "answer-calls" not in scorer.backend.abilities:
+        return []
+    helpers: set[str] = set()
+    for attempt in attempts:
+        helpers.update(carrying.wrong_helpers(attempt, scorer.caller, scorer.runs))
+    return [Finding("may-be-carried", {"helpers": sorted(helpers)})] if helpers else []
 
 
 def attention(attempts: list[Attempt], scorer: Scorer) -> list[Finding]:

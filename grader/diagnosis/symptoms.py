@@ -58,7 +58,7 @@ def returned_values(context: Context) -> list[Finding]:
     counts = [len(split(o.value, len(returns))) for o in attempt.outcomes if not o.problem]
     if attempt.observed[attempt.shown] is None:
         return [Finding("extra-values", {"count": max(counts)})]
-    is_absent = any(returns.index(name) >= min(counts) for name in attempt.names)
+    is_absent = any(name in returns[min(counts) :] for name in attempt.names)
     if len(attempt.routes) == 1 and min(counts) < len(returns):
         is_elsewhere = not set(attempt.names) <= set(attempt.routes[0].provides(attempt.function))
         if is_elsewhere or (is_absent and not attempt.convention.results) or _is_later(context):
@@ -68,6 +68,8 @@ def returned_values(context: Context) -> list[Finding]:
 
 def _is_swapped(attempt: Attempt) -> bool:
     returns = attempt.function.returns
+    if not set(attempt.names) <= set(returns):
+        return False
     rows = [items(outcome.value) for outcome in attempt.outcomes]
     if not 1 < len(returns) <= MAX_SWAPPED or any(len(row) != len(returns) for row in rows):
         return False

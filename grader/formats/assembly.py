@@ -13,7 +13,7 @@ from grader.scoring.attempt import Attempt, total
 
 # Causes that may lie with the grading machine or the upload, not with the student's work.
 DOUBTFUL = ("missing-package", "unreadable-file", "replaced-by-import", "newer-python")
-NOT_MISTAKES = ("not-started", "missing-function", "unexplained")
+NOT_MISTAKES = ("not-started", "missing-function", "missing-names", "unexplained")
 # The facts that make two findings with one id different mistakes.
 TELLING_FACTS = ("above", "below", "negated", "how", "end", "by")
 

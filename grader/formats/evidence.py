@@ -10,7 +10,7 @@ from grader.formats.catalogue import say
 from grader.languages.backend import Backend
 from grader.languages.notation import notation
 from grader.model.key import Observed
-from grader.model.kinds import Drawing, Marks
+from grader.model.kinds import Drawing, Marks, Opaque
 from grader.model.numeric import numbers, shaped
 from grader.model.report import Checkpoint, Example, Series
 from grader.scoring.attempt import Attempt
@@ -46,7 +46,10 @@ def _call(attempt: Attempt, backend: Backend) -> str:
     arguments = attempt.arguments(attempt.shown)
     names = [function.parameters[n] for n in convention.positions(function, arguments)]
     passed = dict(zip(names, convention.inputs(function, arguments), strict=True))
-    return backend.write_call(attempt.found.name if attempt.found else function.name, passed, {})
+    keywords = {name: passed.pop(name) for name in function.keywords if name in passed}
+    keywords = {name: value for name, value in keywords.items() if not isinstance(value, Opaque)}
+    own_name = attempt.found.name if attempt.found and not function.scenario else function.name
+    return backend.write_call(own_name, passed, keywords)
 
 
 def _as_written(attempt: Attempt, observed: Observed, case: int | None = None) -> Observed:
@@ -59,6 +62,9 @@ def _as_written(attempt: Attempt, observed: Observed, case: int | None = None) -
 
 
 def _label(attempt: Attempt, name: str) -> str:
+    parameter = attempt.function.observation(name).parameter
+    if parameter:
+        return say("example-argument", name=parameter) + " "
     return f"{name} = " if len(attempt.function.observations) > 1 else ""
 
 

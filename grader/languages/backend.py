@@ -15,6 +15,7 @@ from grader.model.key import Function
 Ability = Literal[
     "other-conventions",  # work in this language may differ from `convention`
     "set-variables",  # it obeys `Calls.variables`
+    "answer-calls",  # it obeys `Calls.answered`
     "edit",  # it lists `suspects`, and obeys `Calls.edits`
     "trace",  # it lists `expressions`, and obeys `Calls.record` and `Calls.substitutions`
     "find-change",  # it obeys `Calls.find_change`
@@ -82,12 +83,14 @@ class Backend(ABC):
         """Those of a function and of its ungraded helpers. Needs "trace"."""
         raise NotImplementedError
 
-    def debug(
-        self, function: str, arguments: list[Any], stop: Stop, seconds: float, terminal: Terminal
-    ) -> Problem | None:
+    def debug(self, calls: Calls, stop: Stop, seconds: float, terminal: Terminal) -> Problem | None:
         """Make one call under a debugger, in a worker. Needs "debug".
 
         The code may run for `seconds` after each command. Returns what ended the worker, if
         anything did.
         """
+        raise NotImplementedError
+
+    def properties(self, function: str, arguments: list[list[Any]]) -> list[Outcome]:
+        """Call the author's `Function.properties`, where no student's code can disturb it."""
         raise NotImplementedError

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from grader.languages.backend import Backend
     from grader.model.key import Key
 
+_WORKER = "grader.languages.python.worker"
+
 
 class Backends:
     """Gives each submission a backend for its language. One submission runs at a time."""
@@ -31,6 +33,7 @@ class Backends:
         self._secrets, self._libraries = list(secrets), list(libraries)
         self._spares, self._must_confine = spares, must_confine
         self._python: Launcher | None = None
+        self._authors: Launcher | None = None  # for an author's code, beside a student's worker
         self._octave: OctaveLauncher | None = None
         if expected and choice.looks_like_octave(expected):
             self._octave_launcher().start_ahead()
@@ -44,7 +47,7 @@ class Backends:
         self.close()
 
     def close(self) -> None:
-        for launcher in (self._python, self._octave):
+        for launcher in (self._python, self._authors, self._octave):
             if launcher:
                 launcher.close()
 
@@ -58,11 +61,18 @@ class Backends:
         if choice.is_octave(files, key.wanted()):
             return self._open_octave(key, files)
 
+        from grader.languages.python.author import AuthorsCode
         from grader.languages.python.backend import PythonBackend
         from grader.languages.python.messages import Load
 
+        def open_for_author(request: Load) -> "Backend":
+            if not self._authors:
+                self._authors = Launcher(_WORKER, self._secrets, must_confine=self._must_confine)
+            return PythonBackend(self._authors, request, key.time_limit)
+
+        author = AuthorsCode(key, open_for_author)
         request = Load(key.exercise, files, key.support, key.wanted(), skip={})
-        return PythonBackend(self._python_launcher(), request, key.time_limit)
+        return PythonBackend(self._python_launcher(), request, key.time_limit, author)
 
     def _open_octave(self, key: "Key", files: Files) -> "Backend":
         from grader.languages.octave import program, suitability
@@ -78,7 +88,7 @@ class Backends:
     def _python_launcher(self) -> Launcher:
         if not self._python:
             self._python = Launcher(
-                "grader.languages.python.worker",
+                _WORKER,
                 self._secrets,
                 self._libraries,
                 spares=self._spares,

@@ -12,7 +12,8 @@ Text = Annotated[str, Meta(max_length=2 * MAX_TEXT)]
 # The file name for the cells that a kernel has run. Each has the number that stands beside it.
 LIVE_NOTEBOOK = "this notebook"
 
-Source = Literal["returned", "figure"]  # what can be observed of a call
+# What can be observed of a call. An argument is looked at after it.
+Source = Literal["returned", "figure", "argument", "property"]
 
 
 class Place(Struct, frozen=True):
@@ -42,6 +43,7 @@ class Problem(Struct):
     shapes: dict[Text, Text] = {}  # the arrays named on the line
     column: int = 0  # of a syntax error, from 1
     name: Text = ""  # the name that could not be found, or that hides a built-in
+    classes: list[Text] = []  # the exception's class and its bases
 
     @property
     def ends_worker(self) -> bool:
@@ -68,6 +70,11 @@ class Calls(Struct, tag=True):
     record: bool = False  # the values of the function's expressions
     substitutions: list[bytes] = []  # for each call, a packed Trace of values to use instead
     find_change: bool = False  # only look for the line that changes an argument
+    keywords: dict[str, int] = {}  # the positions of the arguments that are passed by name
+    may_change: list[int] = []  # the positions of the arguments that it is free to change
+    read_back: list[int] = []  # those whose values are wanted after the call
+    unjudged: list[int] = []  # the positions of the returned values that need not be data
+    answered: list[str] = []  # wanted functions whose calls the reference answers
 
 
 class Outcome(Struct, tag=True):
@@ -81,12 +88,15 @@ class Outcome(Struct, tag=True):
     warning: Text = ""
     trace: bytes = b""  # a packed Trace, if one was asked for
     changed_at: Place | None = None  # if that was asked for
+    arguments: list[Any] = []  # those that were to be read back
 
     def __post_init__(self) -> None:
         """Make the values plain: in the worker, and again on arrival in case they were forged."""
         try:
             self.value = values.to_plain(self.value)
             self.figure = values.to_plain(self.figure)
+            self.arguments = values.to_plain(self.arguments) if self.arguments else []
         except values.TooLargeError as error:
             self.value = self.figure = None
+            self.arguments = []
             self.problem = Problem("too-large", type=str(error))

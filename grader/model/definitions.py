@@ -26,12 +26,25 @@ def spelling(name: str) -> str:
     return name.replace("_", "").lower()
 
 
+LOOPS = "loops"  # what a part may forbid, besides the dotted names of libraries
+
+
+class Scenario(Struct):
+    """An author's function that calls the submission's. Only a worker runs it."""
+
+    source: str
+    uses: list[str]  # the submission's top-level functions and classes that it names
+    about: list[str]  # the functions and methods that it is the first to grade; the main one last
+
+
 class Wanted(Struct):
     """A function to look for. With `file`, it is exactly this name in that file."""
 
     name: str
     arity: int
     file: str | None = None
+    scenario: Scenario | None = None  # then the name is the scenario's
+    forbidden: list[str] = []  # what to look for in its code
 
 
 class Support(Struct):
@@ -42,7 +55,10 @@ class Support(Struct):
     wins: bool = False  # over the functions in the submission's own module of that name
     names: list[str] = []  # of the functions
     files: dict[str, str] = {}  # what is supplied in other languages, such as "octave/sigmoid.m"
-    packages: list[str] = []  # that the exercise's own file imports
+    packages: list[str] = []  # that the exercise needs, by their names in an import
+    stub: str = ""  # the file that students start from
+    modules: dict[str, str] = {}  # the text of each helper module, by its file's name
+    data: dict[str, bytes] = {}  # files that graded code may read, by their paths in `data/`
 
 
 class Choice(Struct):
@@ -58,6 +74,11 @@ class Unreadable(Struct):
     reason: Literal["not-utf8", "broken-notebook", "notebook-conflict", "too-much-code"]
     file: Text
     detail: Text = ""
+
+
+class ForbiddenUse(Struct):
+    what: Text
+    place: Place
 
 
 class Found(Struct):
@@ -77,6 +98,7 @@ class Found(Struct):
     choice: Choice | None = None
     rivals: list[Wanted] = []  # definitions that no rule could put second
     outranked: list[Wanted] = []  # those that a rule did put second
+    forbidden: list[ForbiddenUse] = []  # in itself, or in the student's functions that it uses
 
 
 class Loaded(Struct, tag=True):

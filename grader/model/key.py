@@ -2,15 +2,17 @@
 
 import functools
 import hashlib
+from collections.abc import Callable
 from typing import Any
 
 from msgspec import Struct
 
 from grader import __version__
 from grader.model import codec
-from grader.model.calls import Source
+from grader.model.calls import Calls, Source
 from grader.model.comparisons import AnyComparison
-from grader.model.definitions import Support, Wanted
+from grader.model.definitions import Scenario, Support, Wanted
+from grader.model.kinds import Raised
 
 Observed = dict[str, Any]  # values by the name of their observation
 
@@ -20,6 +22,17 @@ class Observation(Struct):
 
     name: str
     source: Source
+    parameter: str = ""  # if it is an argument
+
+
+class Properties(Struct):
+    """An author's function that works out what is judged from a result. Only a worker runs it."""
+
+    name: str
+    source: str
+    parameters: list[str]  # arguments and returned values
+    gives: list[str]  # the names of its observations
+    dimensions: dict[str, int] = {}  # of each array among the reference's results
 
 
 class StoredCase(Struct):
@@ -50,6 +63,41 @@ class Function(Struct, eq=False):
     diagonals: list[str] = []  # vectors that are the diagonal of a matrix
     scale: str = ""  # a last parameter that is only the largest size of the result's entries
     steps: bytes = b""  # the values that the reference passes through: a packed list of Steps
+    scenario: Scenario | None = None  # then it is the author's, and calls what students write
+    keywords: list[str] = []  # the last parameters, whose arguments are passed by name
+    may_change: list[str] = []  # parameters
+    unjudged: list[str] = []  # returned values that no part looks at, such as a cache
+    raises: list[str] = []  # the classes of the exceptions that some case expects
+    properties: Properties | None = None
+    helpers: list[str] = []  # graded functions that the reference calls, if credit is carried
+
+    @property
+    def special(self) -> list[str]:
+        """What it needs beyond a call by position whose returned values or figure are judged."""
+        needs = {
+            "a scenario": self.scenario,
+            "keyword arguments": self.keywords,
+            "changes to its arguments": self.may_change,
+            "exceptions": self.raises,
+            "properties": self.properties,
+        }
+        return [need for need, declared in needs.items() if declared]
+
+    @property
+    def about(self) -> list[str]:
+        """The functions and methods of the submission that it grades."""
+        return self.scenario.about if self.scenario else [self.name]
+
+    @property
+    def is_traceable(self) -> bool:
+        """Whether all that is judged comes from the `return` line of a student's function."""
+        is_returned = all(seen.source == "returned" for seen in self.observations)
+        return is_returned and not self.scenario and not self.raises
+
+    @property
+    def can_stand_in(self) -> bool:
+        """Whether the reference's returned values are all that a caller needs of it."""
+        return bool(self.returns) and not self.scenario and not self.observes("argument")
 
     @property
     def returns(self) -> list[str]:
@@ -58,6 +106,29 @@ class Function(Struct, eq=False):
 
     def observes(self, source: Source) -> bool:
         return any(seen.source == source for seen in self.observations)
+
+    def observation(self, name: str) -> Observation:
+        return next(seen for seen in self.observations if seen.name == name)
+
+    def raised(self, classes: list[str]) -> Raised | None:
+        """What is observed of an exception with these classes, if some case expects it."""
+        is_placeholder = classes[:1] == ["NotImplementedError"] and classes[0] not in self.raises
+        return None if is_placeholder or set(self.raises).isdisjoint(classes) else Raised(classes)
+
+    def calls(self, wanted: str, arguments: list[list[Any]], **options: Any) -> Calls:
+        """The request to call a definition of this function. `options` are further fields."""
+        position = self.parameters.index
+        return Calls(
+            wanted,
+            arguments,
+            results=len(self.returns),
+            record_figure=self.observes("figure"),
+            keywords={name: position(name) for name in self.keywords},
+            may_change=[position(name) for name in self.may_change],
+            read_back=[position(seen.parameter) for seen in self.observations if seen.parameter],
+            unjudged=[n for n, name in enumerate(self.returns) if name in self.unjudged],
+            **options,
+        )
 
     def by_name(self, arguments: list[Any]) -> dict[str, Any]:
         """The value of each parameter in a call with these arguments."""
@@ -121,17 +192,24 @@ class Part(Struct, eq=False):
     altered: list[AlteredCase] = []
     advice: list[Advice] = []
     spare: bytes = b""  # a packed list of SpareCases, which few submissions need
+    forbidden: list[str] = []  # "loops", and the dotted names of functions and modules
 
     def passes(self, case: int, observed: Observed) -> bool:
         """Whether these values together are a right answer. `case` is a position in `cases`."""
         for answer in self.accepted[case]:
-            if all(self.comparisons[n].matches(observed[n], answer[n]) for n in observed):
+            if all(_agree(self.comparisons[n].matches, observed[n], answer[n]) for n in observed):
                 return True
         return False
 
     def same(self, observed: Observed, other: Observed) -> bool:
         """Whether these values are the ones that another version of the function gives."""
-        return all(self.comparisons[n].same(observed[n], other[n]) for n in observed)
+        return all(_agree(self.comparisons[n].same, observed[n], other[n]) for n in observed)
+
+
+def _agree(compare: Callable[[Any, Any], bool], got: Any, answer: Any) -> bool:
+    if isinstance(answer, Raised):
+        return isinstance(got, Raised) and answer.classes[0] in got.classes
+    return compare(got, answer)
 
 
 class WrittenPart(Struct):
@@ -157,6 +235,8 @@ class Key(Struct, dict=True):
     conventions: bool = False  # whether right code may follow other conventions than the handout
     changed_argument_cost: int | float = 1  # the share of a part that changing an argument costs
     written: list[WrittenPart] = []
+    carry_forward: bool = False  # whether a part is excused for a wrong helper
+    reference: str = ""  # the solution, if credit is carried. A key's file never holds it.
 
     @functools.cached_property
     def fingerprint(self) -> str:
@@ -169,7 +249,12 @@ class Key(Struct, dict=True):
 
     def wanted(self) -> list[Wanted]:
         """The functions to look for in a submission."""
-        return [Wanted(each.name, len(each.parameters)) for each in self.functions.values()]
+        wanted = []
+        for function in self.functions.values():
+            forbidden = {what for part in self.parts_of(function) for what in part.forbidden}
+            arity = len(function.parameters) - len(function.keywords)
+            wanted.append(Wanted(function.name, arity, None, function.scenario, sorted(forbidden)))
+        return wanted
 
     def authored_ids(self) -> set[str]:
         """The ids of the author's own mistakes and advice."""

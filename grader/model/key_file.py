@@ -5,6 +5,8 @@ import re
 from pathlib import Path
 from typing import Any, TypeVar
 
+from msgspec.structs import replace
+
 from grader.errors import ExerciseError
 from grader.model import codec
 from grader.model.key import Key
@@ -15,6 +17,9 @@ T = TypeVar("T")
 
 
 def encode(content: object) -> bytes:
+    """A key's file goes to students, so it gets no solution."""
+    if isinstance(content, Key):
+        content = replace(content, reference="")
     body = codec.pack(content)
     return b"grade-key %d %s\n%s" % (FORMAT_VERSION, _checksum(body), body)
 

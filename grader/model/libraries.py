@@ -19,8 +19,9 @@ def describe(value: Any) -> Table | Sparse | Tensor | None:
     if type(value).__name__ in SPARSE_CLASSES and hasattr(value, "tocoo"):
         stored = value.tocoo()
         coordinates = np.array(stored.coords, np.int64)
+        order = np.lexsort(coordinates[::-1])  # SciPy sorts entries in place when it likes
         shape = [int(length) for length in value.shape]
-        return Sparse(type(value).__name__, shape, coordinates, stored.data)
+        return Sparse(type(value).__name__, shape, coordinates[:, order], stored.data[order])
     return None
 
 

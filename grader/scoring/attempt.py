@@ -6,12 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from grader.model import values
 from grader.model.calls import Outcome, Problem
 from grader.model.comparisons import Exact
 from grader.model.conventions import HANDOUT, Convention
-from grader.model.definitions import Found
+from grader.model.definitions import ForbiddenUse, Found
 from grader.model.key import Function, Observed, Part
-from grader.model.kinds import Drawing
+from grader.model.kinds import Drawing, Sparse, Table, Tensor
 from grader.model.numeric import SEQUENCES, numbers
 from grader.model.report import Status
 from grader.scoring.route import Result, Route
@@ -83,6 +84,12 @@ class Attempt:
         return [name for name in self.function.parameters if name in names]
 
     @cached_property
+    def forbidden(self) -> list[ForbiddenUse]:
+        """Where the code uses what the part forbids. That costs all of its points."""
+        uses = [use for route in self.routes for use in route.found.forbidden]
+        return [use for use in uses if use.what in self.part.forbidden]
+
+    @cached_property
     def failing(self) -> list[int]:
         """The cases with wrong values or, if none, with changed arguments. Smallest first."""
         cases = [case for case in self.cases if not self.right[case]]
@@ -95,7 +102,7 @@ class Attempt:
         for case in self.cases:
             share = 1 - self.changed_argument_cost if self.results[case].changed else 1
             shares.append(share if self.right[case] else 0)
-        if not shares:
+        if not shares or self.forbidden:
             return 0
         earned = sum(shares) / len(shares) if self.part.by_case else min(shares)
         if earned == 1:
@@ -107,7 +114,7 @@ class Attempt:
         """Right on every case, and nothing was lost for a changed argument."""
         if self.changed and self.changed_argument_cost == 1:  # then an optional part fails too
             return False
-        return self.all_right and self.score == self.part.points
+        return self.all_right and not self.forbidden and self.score == self.part.points
 
     @cached_property
     def status(self) -> Status:
@@ -151,11 +158,21 @@ class Attempt:
 
     def size(self, case: int) -> int:
         """How many numbers a case's arguments hold."""
-        return sum(getattr(argument, "size", 1) for argument in self.arguments(case))
+        return sum(map(_size, self.arguments(case)))
+
+    def _changes_an_argument(self, case: int) -> bool:
+        before = [
+            self.named(case)[seen.parameter]
+            for seen in self.function.observations
+            if seen.parameter
+        ]
+        return not all(map(Exact().matches, self.outcomes[case].arguments, before))
 
     def _gives_placeholder(self, case: int) -> bool:
         """Zeros or nothing; or, first of several values, an argument as it came."""
         outcome = self.outcomes[case]
+        if self.function.observes("argument") and self._changes_an_argument(case):
+            return False
         if isinstance(outcome.figure, Drawing):
             return outcome.figure.is_empty
         if not isinstance(outcome.value, tuple) or not outcome.value:
@@ -164,6 +181,12 @@ class Attempt:
             return True
         arrays = [value for value in self.arguments(case) if isinstance(value, np.ndarray)]
         return any(Exact().matches(outcome.value[0], array) for array in arrays)
+
+
+def _size(value: Any) -> int:
+    if isinstance(value, dict | Table | Sparse | Tensor):
+        return sum(getattr(each, "size", 1) for each in values.inside(value))
+    return getattr(value, "size", 1)
 
 
 def _is_empty(value: Any) -> bool:

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from grader.languages.backend import Backend
-from grader.model.calls import Calls, Outcome
+from grader.model.calls import Outcome
 from grader.model.definitions import Wanted
 from grader.model.key import Function, Key, Part
+from grader.scoring import properties
 from grader.scoring.attempt import Attempt
 from grader.scoring.route import Result, Route, merged
 
@@ -62,8 +63,7 @@ class Caller:
     ) -> list[Outcome]:
         """Call a definition with arguments that are in its own convention already."""
         self.called.add(wanted)
-        figure = function.observes("figure")
-        calls = Calls(wanted, inputs, len(function.returns), figure, **options)
+        calls = function.calls(wanted, inputs, **options)
         return self.backend.call(calls, patience * self.key.time_limit)
 
     def call(
@@ -76,8 +76,13 @@ class Caller:
     ) -> list[Result]:
         """Call with the handout's arguments. `options` are further fields of `Calls`."""
         inputs = [route.convention.inputs(function, arguments) for arguments in cases]
+        if route.answered:
+            options["answered"] = list(route.answered)
         outcomes = self.send(function, route.wanted, inputs, patience, **options)
-        return [route.read(function, *pair) for pair in zip(cases, outcomes, strict=True)]
+        results = [route.read(function, *pair) for pair in zip(cases, outcomes, strict=True)]
+        if function.properties:
+            properties.add(function, cases, results, self.backend)
+        return results
 
     def run(self, function: Function, route: Route) -> Run:
         """Call a route on every case of the function."""

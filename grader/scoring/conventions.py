@@ -15,6 +15,8 @@ from grader.scoring.search import Search
 
 def best_runs(caller: Caller, function: Function, plain: list[Run], choices: Choices) -> list[Run]:
     """The runs that fit best. `plain` is the run as the handout says, if the function is there."""
+    if function.special:  # these are called only as the handout says
+        return plain
     runs = [_best_of_own(caller, function, run, choices) for run in plain]
     missing = _missing(function, runs)
     if not missing or (runs and not runs[0].results):

@@ -28,6 +28,7 @@ class Route:
     wanted: str  # its name among the wanted functions
     found: Found
     convention: Convention
+    answered: tuple[str, ...] = ()  # wrong helpers, whose calls the reference answers
 
     def under(self, convention: Convention) -> "Route":
         return replace(self, convention=convention)
@@ -41,6 +42,9 @@ class Route:
 
     def read(self, function: Function, arguments: list[Any], outcome: Outcome) -> Result:
         """What an outcome shows. `arguments` are the handout's."""
+        raised = function.raised(outcome.problem.classes) if outcome.problem else None
+        if raised:
+            return Result(outcome, {seen.name: raised for seen in function.observations}, [])
         changed = []
         for own, position in enumerate(self.convention.positions(function, arguments)):
             if own in outcome.changed:
@@ -56,11 +60,15 @@ class Route:
         for seen in function.observations:
             if seen.source == "figure":
                 observed[seen.name] = outcome.figure
+        read_back = [seen.name for seen in function.observations if seen.source == "argument"]
+        observed.update(zip(read_back, outcome.arguments, strict=False))
         if not function.returns:
             return observed
         positions = self.convention.results
         if positions is None:
             values = returned_values(outcome.value, len(function.returns))
+            if function.unjudged and getattr(outcome.value, "ndim", 0) > 1:
+                values = [outcome.value]  # `out` without its cache, though it has two rows
             if len(values) > len(function.returns):
                 return None
             positions = tuple(range(len(function.returns)))

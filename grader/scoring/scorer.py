@@ -7,7 +7,7 @@ from grader.languages.backends import Backends
 from grader.model import codec
 from grader.model.definitions import Loaded
 from grader.model.key import Function, Key, Part
-from grader.scoring import candidates
+from grader.scoring import candidates, carrying
 from grader.scoring.attempt import Attempt, total
 from grader.scoring.caller import Caller, Run
 from grader.scoring.candidates import Choices, Meaning, open_choices
@@ -47,7 +47,7 @@ class Scorer:
             if not attempt.found:
                 near = candidates.nearly_named(function, self.loaded.others)
                 attempt.may_be_elsewhere = bool(near or self.loaded.unreadable)
-            self._attempts[part.id] = attempt
+            self._attempts[part.id] = carrying.judged_again(attempt, self.caller, self.runs)
         return self._attempts[part.id]
 
     def score(self) -> int | float:

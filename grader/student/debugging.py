@@ -45,7 +45,8 @@ def debug(grader: ExerciseGrader, seed: int | None, result: PartReport) -> None:
         route = attempt.routes[0]
         arguments = route.convention.inputs(attempt.function, attempt.arguments(attempt.shown))
         seconds = PATIENCE * key.time_limit
-        problem = scorer.backend.debug(route.wanted, arguments, stop, seconds, _Terminal())
+        calls = attempt.function.calls(route.wanted, [arguments])
+        problem = scorer.backend.debug(calls, stop, seconds, _Terminal())
         if problem:
             _say("debug-ended", problem=problem, seconds=seconds)
 

@@ -1,19 +1,16 @@
 """Runs an exercise's reference and known mistakes on one seed."""
 
-import ast
 import hashlib
-import sys
-from dataclasses import asdict
 from pathlib import Path
 
-from grader.authoring import load, reference, stub
-from grader.authoring.exercise import DeclaredPart, Exercise
-from grader.authoring.key import calling, steps
+from grader.authoring import load
+from grader.authoring.exercise import Exercise
+from grader.authoring.key import calling, steps, support
 from grader.authoring.key.cases import DrawnCases
+from grader.authoring.key.functions import described
 from grader.authoring.key.parts import PartBuilder
-from grader.model import values
-from grader.model.definitions import Support
-from grader.model.key import Function, Key, Observation
+from grader.authoring.solution import Solution
+from grader.model.key import Key
 
 
 def source_digest(folder: Path) -> str:
@@ -23,21 +20,22 @@ def source_digest(folder: Path) -> str:
     return hashlib.sha256(b"\0".join(sources)).hexdigest()[:16]
 
 
-def build(exercise: Exercise, seed: int) -> Key:
+def build(exercise: Exercise, seed: int, for_scores_only: bool = False) -> Key:
+    """With `for_scores_only`, the key lacks the material for hints that no author wrote."""
     folder = exercise.folder
-    functions: dict[str, Function] = {}
     drawn: dict[object, DrawnCases] = {}  # parts with the same function and cases share their calls
     parts = []
     with load.blame(folder), calling.leaving_no_trace():
+        solution = Solution(exercise)
+        given = support.of(exercise, solution)
+        functions = described(exercise, solution)
         for declared in exercise.parts:
             name, shared = declared.function.__name__, (declared.function, declared.cases)
-            if name not in functions:
-                functions[name] = _function(exercise, declared)
             if shared not in drawn:
                 drawn[shared] = DrawnCases(exercise, declared, functions[name], seed)
-            parts.append(PartBuilder(declared, drawn[shared]).build())
-        for name, function in functions.items():
-            own_parts = [part for part in parts if part.function == name]
+            parts.append(PartBuilder(declared, drawn[shared]).build(for_scores_only))
+        for function in [] if for_scores_only else functions.values():
+            own_parts = [part for part in parts if part.function == function.name]
             function.steps = steps.packed(exercise, function, own_parts)
     return Key(
         exercise=folder.name,
@@ -48,65 +46,10 @@ def build(exercise: Exercise, seed: int) -> Key:
         functions=functions,
         parts=parts,
         hints=load.hints(folder),
-        support=_support(exercise),
+        support=given,
+        carry_forward=exercise.carry_forward,
+        reference=exercise.solution_file.read_text("utf-8-sig") if exercise.carry_forward else "",
         conventions=exercise.conventions,
         changed_argument_cost=exercise.changed_argument_cost,
         written=list(exercise.written_parts),
     )
-
-
-def _function(exercise: Exercise, declared: DeclaredPart) -> Function:
-    function = declared.function
-    observations = [Observation(name, "returned") for name in reference.returned(function)]
-    for name, comparison in declared.comparisons.items():
-        if comparison.source != "returned":
-            observations = [Observation(name, comparison.source)]
-    return Function(
-        name=function.__name__,
-        parameters=reference.positional(function),
-        defaults=values.to_plain(reference.defaults(function)),
-        observations=observations,
-        loops=reference.has_loop(function),
-        cases=[],
-        **asdict(exercise.meanings[function.__name__]),
-    )
-
-
-def _support(exercise: Exercise) -> Support:
-    text = stub.supplied(exercise) if exercise.supplied or exercise.supplied_as else ""
-    names = [function.__name__ for function in exercise.supplied]
-    files = {}
-    for file in sorted(exercise.folder.glob("octave/*")):
-        # Students get the key, so a solution that lies in this folder must stay out of it.
-        is_supplied = file.suffix == ".m" and file.stem.lower() in map(str.lower, names)
-        if is_supplied or file.name in ("hints.toml", "texts.toml"):
-            files[f"octave/{file.name}"] = file.read_text("utf-8-sig")
-    return Support(
-        exercise.supplied_as,
-        text,
-        exercise.supplied_wins,
-        names,
-        files,
-        _imported_packages(exercise),
-    )
-
-
-def _imported_packages(exercise: Exercise) -> list[str]:
-    """The modules that the solution imports at its top, and so the stub does too."""
-    solution = exercise.folder / f"{exercise.folder.name}.py"
-    modules = []
-    for node in ast.parse(solution.read_bytes()).body:
-        if isinstance(node, ast.Import):
-            modules += [alias.name for alias in node.names]
-        elif isinstance(node, ast.ImportFrom) and node.module:
-            modules.append(node.module)
-    packages = {module.partition(".")[0] for module in modules}
-    # A module of the course's own is not something to install.
-    return sorted(name for name in packages if _is_installed(name, exercise.folder.parents[1]))
-
-
-def _is_installed(package: str, course: Path) -> bool:
-    file = getattr(sys.modules.get(package), "__file__", None)
-    if not file or package in sys.stdlib_module_names:
-        return False
-    return not any(Path(file).is_relative_to(course / own) for own in ("solutions", "exercises"))

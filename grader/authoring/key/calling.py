@@ -13,6 +13,7 @@ from grader.authoring import reference
 from grader.errors import ExerciseError
 from grader.languages.python.worker import figure
 from grader.languages.python.worker.call import reseed
+from grader.languages.python.worker.tracebacks import class_names
 from grader.model import values
 from grader.model.key import Function, Observed
 from grader.model.kinds import Drawing, Opaque
@@ -36,24 +37,63 @@ def leaving_no_trace() -> Iterator[None]:
 
 def call(version: Callable[..., Any], available: Mapping[str, Any]) -> Any:
     """The result as plain data. The function gets fresh copies of the arguments that it names."""
+    return _call_with(version, _arguments(version, available))
+
+
+def observe(
+    version: Callable[..., Any],
+    available: Mapping[str, Any],
+    function: Function,
+    names: list[str],
+    properties: Callable[..., Any] | None = None,
+) -> Observed:
+    """Call the reference or another version of `function`, which gives these observations.
+
+    It returns those of them that are returned values. If one is a property, it returns all that
+    the function does.
+    """
+    wanted = [seen for seen in function.observations if seen.name in names]
+    if [seen.source for seen in wanted] == ["figure"]:
+        return {names[0]: drawn_by(version, available)}
+    arguments = _arguments(version, available)
+    try:
+        result = _call_with(version, arguments)
+    except Exception as error:
+        raised = function.raised(class_names(error))
+        if not raised:
+            raise
+        return dict.fromkeys(names, raised)
+
+    has_properties = any(seen.source == "property" for seen in wanted)
+    returned = [name for name in function.returns if name in names or has_properties]
+    observed = _named(result, returned, version)
+    for seen in function.observations:
+        if seen.source == "argument":
+            after = arguments.get(seen.parameter, available.get(seen.parameter))
+            observed[seen.name] = values.to_plain(after)
+    if has_properties:
+        assert properties and function.properties
+        found = call(properties, {**available, **observed})
+        observed |= _named(found, function.properties.gives, properties)
+    return {name: observed[name] for name in names}
+
+
+def _arguments(version: Callable[..., Any], available: Mapping[str, Any]) -> dict[str, Any]:
     arguments = {}
     for name in reference.parameters(version):
-        if name in available:
+        if name in available and not isinstance(available[name], Opaque):  # else it has a default
             arguments[name] = values.from_plain(available[name])
+    return arguments
+
+
+def _call_with(version: Callable[..., Any], arguments: dict[str, Any]) -> Any:
     reseed()
     return values.to_plain(version(**arguments))
 
 
-def observe(
-    version: Callable[..., Any], available: Mapping[str, Any], function: Function, names: list[str]
-) -> Observed:
-    """Call the reference or another version of `function`, which gives these observations."""
-    sources = {seen.name: seen.source for seen in function.observations}
-    if [sources[name] for name in names] == ["figure"]:
-        return {names[0]: _drawn_by(version, available)}
-    result = call(version, available)
-    if len(names) == 1:
-        return {names[0]: result}
+def _named(result: Any, names: list[str], version: Callable[..., Any]) -> Observed:
+    if len(names) <= 1:
+        return dict.fromkeys(names, result)
     if not isinstance(result, tuple | list | np.ndarray) or len(result) != len(names):
         where = f"{version.__code__.co_filename}, line {version.__code__.co_firstlineno}"
         raise ExerciseError(f"{where}: this must return {', '.join(names)}.")
@@ -72,7 +112,7 @@ def as_arguments(arguments: tuple[Any, ...], receiver: str) -> list[Any]:
     return list(stored)
 
 
-def _drawn_by(version: Callable[..., Any], available: Mapping[str, Any]) -> Drawing:
+def drawn_by(version: Callable[..., Any], available: Mapping[str, Any]) -> Drawing:
     from matplotlib import pyplot
 
     with pyplot.ioff():

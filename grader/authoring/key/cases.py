@@ -1,7 +1,7 @@
 """Draws the cases of a part, and runs the reference on them."""
 
 import zlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -13,7 +13,7 @@ from grader.authoring.key import calling
 from grader.errors import ExerciseError
 from grader.model import codec, values
 from grader.model.key import Advice, Function, Observed, StoredCase
-from grader.model.kinds import Opaque, Table
+from grader.model.kinds import Opaque, Raised, Table
 from grader.model.numeric import numbers
 
 DEFAULT_DIGITS = 3
@@ -27,6 +27,8 @@ class DrawnCases:
 
     def __init__(self, exercise: Exercise, part: DeclaredPart, function: Function, seed: int):
         self.function, self._part = function, part
+        own_parts = [each for each in exercise.parts if each.function is part.function]
+        self._properties = next((each.properties for each in own_parts if each.properties), None)
         self._sizes = exercise.sizes_of(part.function)
         self.positions: list[int] = []  # among the function's cases
         self.results: list[Observed] = []  # the reference's
@@ -41,6 +43,11 @@ class DrawnCases:
             self._add(Case(*drawn) if isinstance(drawn, tuple) else drawn)
         if not self.results:
             raise ExerciseError(f"{part.where}: the part has no cases.")
+        if all(values.holds(result, Raised) for result in self.results):
+            raise ExerciseError(
+                f"{part.where}: every case expects an exception, so code that always raises it "
+                "would pass. Add cases that give a result."
+            )
 
     @cached_property
     def spare(self) -> list[tuple[StoredCase, Observed]]:
@@ -52,7 +59,7 @@ class DrawnCases:
         for draw in range(1, SPARE_DRAWS + 1):
             for drawn in self._part.cases(np.random.default_rng([*self._seed, draw])):
                 case = Case(*drawn) if isinstance(drawn, tuple) else drawn
-                arguments = calling.as_arguments(case.arguments, self._part.where)
+                arguments = self._arguments(case)
                 packed = codec.pack(arguments)
                 if case.advice or packed in seen or len(packed) > MAX_SPARE_BYTES:
                     continue
@@ -73,20 +80,66 @@ class DrawnCases:
     def solve(self, named: Mapping[str, Any]) -> Observed:
         """All that can be observed of the reference."""
         names = [seen.name for seen in self.function.observations]
-        return calling.observe(self._part.function, named, self.function, names)
+        return self.observe(self._part.function, named, names)
+
+    def observe(
+        self, version: Callable[..., Any], named: Mapping[str, Any], names: list[str]
+    ) -> Observed:
+        """These observations, from the reference or from another version of it."""
+        return calling.observe(version, named, self.function, names, self._properties)
+
+    def _arguments(self, case: Case) -> list[Any]:
+        """A value for each parameter, up to the last one that the case gives."""
+        function, where = self.function, self._part.where
+        signature = f"{function.name} takes ({', '.join(function.parameters)})"
+        count = len(case.arguments)
+        if count > len(reference.positional(self._part.function)):
+            raise ExerciseError(f"{where}: a case has {count} arguments, but {signature}.")
+        for name in case.keywords:
+            if name not in function.parameters[count:]:
+                raise ExerciseError(f"{where}: a case cannot pass {name!r} by name: {signature}.")
+        plain = calling.as_arguments(
+            (*case.arguments, *case.keywords.values()), f"{where}: {function.name}"
+        )
+        given = dict(zip([*function.parameters[:count], *case.keywords], plain, strict=True))
+        for name in function.parameters:
+            if name not in given and name not in function.defaults:
+                raise ExerciseError(f"{where}: a case has no argument {name!r}, but {signature}.")
+            if name not in given and any(seen.parameter == name for seen in function.observations):
+                raise ExerciseError(f"{where}: every case must pass {name!r}, as it is judged.")
+
+        if case.keywords:  # from here on, every case passes them by name
+            function.keywords = max(function.keywords, function.parameters[count:], key=len)
+        last = max(map(function.parameters.index, given), default=-1)
+        return [(function.defaults | given)[name] for name in function.parameters[: last + 1]]
+
+    def _result(self, case: Case, named: dict[str, Any]) -> Observed:
+        """What the reference gives. It raises exactly if the case says so."""
+        function, where = self.function, self._part.where
+        expected = case.raises.__name__ if case.raises else None
+        if expected and expected not in function.raises:
+            function.raises.append(expected)
+        result = self.solve(named)
+        first = next(iter(result.values()))
+        if not expected:
+            if isinstance(first, Raised):
+                calling.call(self._part.function, named)  # to show the exception at its line
+            return result
+        if not isinstance(first, Raised) or expected not in first.classes:
+            raise ExerciseError(f"{where}: {function.name} does not raise {expected} on a case.")
+        return dict.fromkeys(result, Raised([expected]))
 
     def _add(self, case: Case) -> None:
-        function, where = self.function, self._part.where
-        arguments = calling.as_arguments(case.arguments, f"{where}: {function.name}")
-        required = [name for name in function.parameters if name not in function.defaults]
-        if not len(required) <= len(arguments) <= len(function.parameters):
-            raise ExerciseError(
-                f"{where}: a case has {len(arguments)} arguments, but "
-                f"{function.name} takes ({', '.join(function.parameters)})."
-            )
+        function = self.function
+        arguments = self._arguments(case)
         named = self.named(arguments)
-        result = self.solve(named)
-        self._require_usable(arguments, result)
+        result = self._result(case, named)
+        self._require_usable(
+            arguments, {n: result[n] for n in result if n not in function.unjudged}
+        )
+        for name in function.returns if function.properties else []:
+            if function.properties and isinstance(result[name], np.ndarray):
+                function.properties.dimensions[name] = result[name].ndim
         if case.advice:
             self.advice.append(Advice(case.advice, arguments, result))
             return
@@ -106,7 +159,10 @@ class DrawnCases:
         for whole in result.values():
             for value in values.inside(whole):
                 if whole is None or isinstance(value, Opaque):
-                    raise ExerciseError(f"{subject} returns {value!r}, which is not data.")
+                    raise ExerciseError(
+                        f"{subject} returns {value!r}, which is not data. Judge its other values "
+                        "with `output`, or use it in a scenario that returns data."
+                    )
         for value in [*arguments, *result.values()]:
             array = None if isinstance(value, Table) else numbers(value)  # a table may have gaps
             if array is not None and not np.isfinite(array).all():

@@ -14,6 +14,7 @@ from grader.errors import ExerciseError
 from grader.model import codec, values
 from grader.model.comparisons import Close, UpToSign
 from grader.model.key import Advice, Mistake, Observed, Part, SpareCase, Term
+from grader.model.kinds import Raised
 from grader.model.numeric import numbers
 
 
@@ -25,7 +26,7 @@ class PartBuilder:
         self._named = [drawn.named(arguments) for arguments in self._arguments]
         self._expected = [self._judged(result) for result in drawn.results]
 
-    def build(self) -> Part:
+    def build(self, for_scores_only: bool) -> Part:
         declared = self._declared
         self._require_a_fitting_tolerance()
         part = Part(
@@ -40,11 +41,12 @@ class PartBuilder:
             accepted=list(map(self._accepted, self._named, self._expected)),
             mistakes=self._mistakes(declared.mistakes),
             terms=[self._term(term) for term in declared.terms],
+            forbidden=declared.forbidden,
         )
         self._require_terms_to_add_up(part.terms)
         for advice in self._drawn.advice:
             part.advice.append(Advice(advice.id, advice.arguments, self._judged(advice.expected)))
-        if self._function.returns:
+        if not self._function.observes("figure") and not for_scores_only:
             part.altered = automatic.altered_cases(part, self._arguments, self._solve)
             part.spare = self._spare_cases()
             if not part.terms:
@@ -66,9 +68,11 @@ class PartBuilder:
 
     def _run(self, version: Callable[..., Any], named: dict[str, Any]) -> Observed:
         """The judged values from an author's other version of this part."""
-        return calling.observe(version, named, self._function, self._names)
+        return self._drawn.observe(version, named, self._names)
 
     def _accepted(self, named: dict[str, Any], expected: Observed) -> list[Observed]:
+        if values.holds(expected, Raised):
+            return [expected]
         results = [expected] + [self._run(other, named) for other in self._declared.alternatives]
         call_on_case = partial(calling.call, available=named)
         answers = []
@@ -115,7 +119,8 @@ class PartBuilder:
     def _require_a_fitting_tolerance(self) -> None:
         """Only the author knows whether a tiny answer is a quantity or rounding error."""
         for name, comparison in self._declared.comparisons.items():
-            if comparison not in (Close(), UpToSign()):
+            is_property = self._function.observation(name).source == "property"  # often 0
+            if is_property or comparison not in (Close(), UpToSign()):
                 continue
             largest = 0.0
             for expected in self._expected:

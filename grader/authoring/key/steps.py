@@ -23,7 +23,7 @@ MAX_STEPS = 300  # of one function
 
 def packed(exercise: Exercise, function: Function, parts: list[Part]) -> bytes:
     """The steps of a function, for `Function.steps`."""
-    if not function.returns:
+    if not function.is_traceable:
         return b""
     reference = next(p.function for p in exercise.parts if p.function.__name__ == function.name)
     textbook = exercise.textbook.get(function.name)

@@ -1,94 +1,118 @@
 """The checks of one exercise."""
 
-import ast
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
-from grader.authoring import load, stub
-from grader.authoring.exercise import Exercise
-from grader.authoring.key.build import build
 from grader.course import Course
 from grader.errors import ExerciseError
-from grader.instructor.check import mistakes, mutants
+from grader.instructor import pool
+from grader.instructor.check import material, mistakes, stubs, submitting
 from grader.languages.backends import Backends
+from grader.languages.python.editing.mutants import mutants
 from grader.model import codec
 from grader.model.key import Key
-from grader.scoring.scorer import Scorer
 
 
 @dataclass
 class Findings:
     name: str
     problems: list[str] = field(default_factory=list)
+    seed_problems: dict[str, int] = field(default_factory=dict)  # with the first seed for each
     mistakes: int = 0
     mutants: int = 0
-    survivors: list[str] = field(default_factory=list)
+    survivors: dict[int, str] = field(default_factory=dict)  # by position among the mutants
+
+    def add(self, other: "Findings") -> None:
+        """Take in what another share of the same exercise found."""
+        self.problems += [problem for problem in other.problems if problem not in self.problems]
+        for problem, seed in other.seed_problems.items():
+            self.seed_problems[problem] = min(seed, self.seed_problems.get(problem, seed))
+        self.survivors |= other.survivors
+
+    @property
+    def all_problems(self) -> list[str]:
+        by_seed = sorted(self.seed_problems.items(), key=lambda pair: pair[1])
+        return self.problems + [f"On seed {seed}, {problem}" for problem, seed in by_seed]
 
 
-def check(course: Course, name: str, seeds: int, mutate: bool) -> Findings:
-    findings, folder = Findings(name), course.folder(name)
-    problems: dict[str, int] = {}  # with the first seed that shows each
+class Share(NamedTuple):
+    """One of `total` equal shares of an exercise's seeds and mutants."""
+
+    name: str
+    number: int
+    total: int
+
+
+def check(course: Course, names: list[str], seeds: int, mutate: bool) -> Iterator[Findings]:
+    """The findings for each exercise, in order. All cores are used, however few exercises."""
+    with pool.local() as (executor, width):
+        count = min(math.ceil(width / len(names)), seeds)
+        shares = [Share(name, number, count) for name in names for number in range(count)]
+        results = executor.map(partial(_check_share, course, seeds, mutate), shares)
+        for _ in names:
+            findings = next(results)
+            for _ in range(1, count):
+                findings.add(next(results))
+            yield findings
+
+
+def _check_share(course: Course, seeds: int, mutate: bool, share: Share) -> Findings:
+    findings = Findings(share.name)
+    own_seeds = list(range(share.number, seeds, share.total))
     try:
         with Backends(course.secrets()) as backends:
-            exercise = load.exercise(folder)
-            key = build(exercise, 0)
-            findings.problems += [*_files(course, exercise), *mistakes.stray_hints(key)]
-            if codec.pack(build(exercise, 0)) != codec.pack(key):
-                findings.problems.append(
-                    "The same seed gives different cases or results. Draw only from the generator "
-                    "that the cases are given, and keep no state between calls."
-                )
-            for seed in range(seeds):
-                for problem in _on_seed(exercise, build(exercise, seed), backends):
-                    problems.setdefault(problem, seed)
-            findings.mistakes = mistakes.count(key)
-            if mutate and not problems:
-                findings.mutants, findings.survivors = mutants.survivors(exercise, key, backends)
-        if (folder / "walkthrough.py").is_file():
-            from grader.student.walkthrough.expected import record
+            built = material.of(course, share.name, own_seeds)
+            solution = (course.folder(share.name) / f"{share.name}.py").read_bytes()
+            for key in built.keys:
+                for problem in _on_seed(solution, key, backends):
+                    findings.seed_problems.setdefault(problem, key.seed)
+            key = built.keys[0]
+            if share.number == 0:
+                findings.mistakes = mistakes.count(key)
+                findings.problems += _once(course, built)
+                if not findings.seed_problems:  # or this would say the same again
+                    findings.problems += stubs.problems(built, backends)
 
-            record(course, name)
+            is_worth_it = mutate and not findings.seed_problems
+            every = list(mutants(solution, built.supplied)) if is_worth_it else []
+            findings.mutants = len(every)
+            for position in range(share.number, len(every), share.total):
+                if submitting.survives(every[position], built.first_key, backends):
+                    findings.survivors[position] = f"{share.name}.py, {every[position].change}"
     except ExerciseError as error:
         findings.problems.append(str(error))
-    findings.problems += [f"On seed {seed}, {problem}" for problem, seed in problems.items()]
     return findings
 
 
-def _on_seed(exercise: Exercise, key: Key, backends: Backends) -> Iterator[str]:
-    file = f"{key.exercise}.py"
-    with Scorer(key, {file: (exercise.folder / file).read_bytes()}, backends) as scorer:
-        for attempt in map(scorer.attempt, key.parts):
-            if not attempt.passed:
-                problem = attempt.problem or scorer.loaded.broken.get(attempt.function.name)
-                why = "it changes its arguments" if attempt.changed else "its results do not pass"
-                why = f"{problem.type or problem.kind} {problem.message}" if problem else why
-                yield f"the solution fails part {attempt.part.id} as a submission: {why}."
-    with Scorer(key, {file: stub.generate(exercise).encode()}, backends) as scorer:
-        for attempt in map(scorer.attempt, key.parts):
-            if attempt.passed or attempt.score:
-                yield f"the stub earns points in part {attempt.part.id}."
+def _on_seed(solution: bytes, key: Key, backends: Backends) -> Iterator[str]:
+    for failure in submitting.failures(key, solution, backends):
+        yield f"the solution {failure}"
     yield from mistakes.problems(key)
 
 
-def _files(course: Course, exercise: Exercise) -> Iterator[str]:
-    name = exercise.folder.name
+def _once(course: Course, built: material.Material) -> Iterator[str]:
+    """The checks that do not depend on the seed."""
+    key = built.first_key
+    name = key.exercise
     work = Path("exercises", name)
-    current = course.root / work / f"{name}.py"
-    if not current.is_file() or current.read_text("utf-8", "replace") != stub.generate(exercise):
-        yield f"{work / current.name} does not match the solution. Run `grade stubs {name}`."
+    for file, text in built.stub_files.items():
+        current = course.root / work / file
+        if not current.is_file() or current.read_text("utf-8", "replace") != text:
+            yield f"{work / file} does not match the solution. Run `grade stubs {name}`."
     if not (course.root / work / "README.md").is_file():
         yield f"There is no handout, {work / 'README.md'}."
-    yield from walkthrough_imports(exercise)
+    yield from mistakes.stray_hints(key)
+    if codec.pack(built.keys[0]) != codec.pack(key):
+        yield (
+            "The same seed gives different cases or results. Draw only from the generator that "
+            "the cases are given, and keep no state between calls."
+        )
+    if (course.folder(name) / "walkthrough.py").is_file():
+        from grader.student.walkthrough.expected import forbidden_imports, record
 
-
-def walkthrough_imports(exercise: Exercise) -> Iterator[str]:
-    """A walkthrough is released to students, so it cannot lean on the solution."""
-    script, supplied = exercise.folder / "walkthrough.py", {f.__name__ for f in exercise.supplied}
-    with load.blame(exercise.folder):
-        tree = ast.parse(script.read_bytes() if script.is_file() else "", script)
-    for node in ast.walk(tree):
-        if isinstance(node, ast.ImportFrom) and node.level:
-            own = node.module == exercise.folder.name and node.level == 1
-            if not own or not supplied.issuperset(alias.name for alias in node.names):
-                yield f"{script}, line {node.lineno}: import only supplied functions here."
+        yield from forbidden_imports(course, name)
+        record(course, name)

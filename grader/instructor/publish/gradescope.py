@@ -2,6 +2,7 @@
 
 import shlex
 
+from grader.authoring.description import describe
 from grader.authoring.key.find import key_for
 from grader.course import Course
 from grader.instructor.check.reference import require_full_marks
@@ -14,7 +15,7 @@ def autograder(course: Course, name: str) -> bytes:
     with Backends(course.secrets()) as backends:
         require_full_marks(course, key_for(course, name), backends)
 
-    files = wheel.vendor_folder(needs.of(course.folder(name)).packages)
+    files = wheel.vendor_folder(needs.of(course.folder(name), describe(course, name)).packages)
     # Every solution goes in, because one exercise may import from another.
     for folder in ("solutions", "data"):
         for path, data in contents.below(course.root, folder).items():

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
 
+from grader.authoring.description import Description
 from grader.instructor.publish import mentions
 
 _COMES_WITH_GRADER = {"grader", "matplotlib", "mpl_toolkits", "numpy", "scipy"}
@@ -16,14 +17,18 @@ class Needs:
     files: list[str]  # for students, as paths from the course's root
 
 
-def of(folder: Path) -> Needs:
-    """The packages that the solution and the walkthrough import, and the handout."""
+def of(folder: Path, described: Description) -> Needs:
+    """What the exercise declares, the packages that its code imports, and the handout."""
     name = folder.name
     modules: set[str] = set()
-    for file in (folder / f"{name}.py", folder / "walkthrough.py"):
-        if file.is_file():
-            modules.update(mentions.imports(file.read_text("utf-8-sig")))
-    return Needs(packages=_packages_with(modules), files=[f"exercises/{name}/README.md"])
+    for file_name in [*described.files, "walkthrough.py"]:
+        if (folder / file_name).is_file():
+            modules.update(mentions.imports((folder / file_name).read_text("utf-8-sig")))
+    for source in described.sent_code:
+        modules.update(mentions.imports(source))
+    modules -= {file_name.removesuffix(".py") for file_name in described.files}
+    files = [f"exercises/{name}/README.md"] + [f"data/{file}" for file in described.data]
+    return Needs(described.packages + _packages_with(modules), files)
 
 
 def _packages_with(modules: set[str]) -> list[str]:

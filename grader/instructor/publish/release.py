@@ -115,16 +115,18 @@ def _exercise(course: Course, notebooks: bool, name: str) -> ReleasedExercise:
     stub_path = f"exercises/{name}/{name}.py"
     stub_text = described.stub
     files = {
-        stub_path: stub_text.encode(),
         f"keys/{name}/key.bin": key_file.encode(key_for(course, name)),
         f"keys/{name}/{name}.py": described.supplied.encode(),
     }
 
-    needed = needs.of(course.folder(name))
+    needed = needs.of(course.folder(name), described)
     materials = Materials(course, name)
     for path in needed.files:
         materials.add(path)
-    materials.add_for_code(stub_text)
+    for file_name, text in described.files.items():
+        files[f"exercises/{name}/{file_name}"] = text.encode()
+        files.setdefault(f"keys/{name}/{file_name}", text.encode())  # for the supplied functions
+        materials.add_for_code(text)
     has_walkthrough = (course.folder(name) / "walkthrough.py").is_file()
     if has_walkthrough:
         files.update(_walkthrough(course, name, materials))
@@ -136,7 +138,7 @@ def _exercise(course: Course, notebooks: bool, name: str) -> ReleasedExercise:
             stub_text,
             has_walkthrough,
         )
-    files.update(materials.files)
+    files = materials.files | files  # a helper module goes out as it is beside the solution
 
     course_stub = course.root / stub_path
     was_edited = course_stub.is_file() and not stub.is_untouched(course_stub)

@@ -32,5 +32,5 @@ def scaffold(root: Path, name: str, commands: list[str]) -> list[str]:
     contents.write(root, files)
 
     stub_file = f"exercises/{name}/{name}.py"
-    stub.write(load.exercise(root / "solutions" / name), root / stub_file)
+    stub.write(stub.files(load.exercise(root / "solutions" / name)), (root / stub_file).parent)
     return sorted([*files, stub_file])

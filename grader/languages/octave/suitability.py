@@ -21,6 +21,10 @@ def obstacle(key: Key) -> str:
     for function in key.functions.values():
         if function.name in KEYWORDS or not re.fullmatch(r"[A-Za-z]\w*", function.name, re.ASCII):
             return f"`{function.name}` cannot be the name of an Octave function"
+        if function.special:
+            return f"`{function.name}` is graded with {function.special[0]}, which needs Python"
+        if any(part.forbidden for part in key.parts_of(function)):
+            return f"`{function.name}` must do without loops or some calls, which needs Python"
         for case in function.cases:
             for argument in case.arguments:
                 foreign = _foreign(argument)

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from grader.errors import SubmissionError
 from grader.languages.backend import Backend, Stop, Terminal
 from grader.languages.python import errors, libraries, literals, packages, prompt
+from grader.languages.python.author import AuthorsCode
 from grader.languages.python.messages import (
     Cold,
     Debug,
@@ -17,6 +18,7 @@ from grader.languages.python.messages import (
     ListExpressions,
     Load,
     Printed,
+    Question,
     Request,
     Running,
     Typed,
@@ -31,15 +33,32 @@ from grader.sandbox.worker import Worker, WorkerDied
 IMPORT_SECONDS = 20  # to parse the submission, and for each import
 LOAD_SECONDS = 60  # for the whole top level
 MAX_FATAL_STATEMENTS = 8
+MAX_QUESTIONS = 20_000  # to the reference, in one call
+ANSWERED_TIME_LIMITS = 5  # for such a call, since each question takes a while
 
 
 class PythonBackend(Backend):
     language = "python"
     abilities = frozenset(
-        {"other-conventions", "set-variables", "edit", "debug", "trace", "find-change"}
+        {
+            "answer-calls",
+            "other-conventions",
+            "set-variables",
+            "edit",
+            "debug",
+            "trace",
+            "find-change",
+        }
     )
 
-    def __init__(self, launcher: Launcher, request: Load, time_limit: float) -> None:
+    def __init__(
+        self,
+        launcher: Launcher,
+        request: Load,
+        time_limit: float,
+        author: AuthorsCode | None = None,
+    ) -> None:
+        self._author = author
         self._launcher, self._request, self._time_limit = launcher, request, time_limit
         self._worker: Worker | None = None
         self._files: dict[str, str] = {}  # where each function that was found is defined
@@ -53,6 +72,7 @@ class PythonBackend(Backend):
                 loaded = self._wait_until_loaded(self._worker)
                 if loaded:
                     self._files = {f.name: f.place.file for f in loaded.found.values()}
+                    self._files |= {name: f.place.file for name, f in loaded.found.items()}
                     self._refuse_if_package_is_missing(loaded.broken.values())
                     return loaded
             raise SubmissionError("too-many-fatal-statements", limit=MAX_FATAL_STATEMENTS)
@@ -66,22 +86,55 @@ class PythonBackend(Backend):
         before = worker.watchdog.spent
         try:
             for _ in calls.arguments:
-                outcomes.append(worker.receive(Outcome, seconds))
+                if calls.answered:
+                    outcomes.append(self._answer_until_done(worker, calls.answered, seconds))
+                else:
+                    outcomes.append(worker.receive(Outcome, seconds))
         except WorkerDied as death:
             self._worker = None
             outcomes += [death.outcome] * (len(calls.arguments) - len(outcomes))
         self.spent += worker.watchdog.spent - before
+        if calls.answered:
+            self.end_worker()  # it has met answers, so it scores nothing else
         self._refuse_if_package_is_missing(outcome.problem for outcome in outcomes)
         return outcomes
 
+    def properties(self, function: str, arguments: list[list[Any]]) -> list[Outcome]:
+        assert self._author
+        before = self._author.spent
+        outcomes = self._author.properties(function, arguments)
+        self.spent += self._author.spent - before
+        return outcomes
+
+    def _answer_until_done(self, worker: Worker, answered: list[str], seconds: float) -> Outcome:
+        """The outcome of one call, in which the reference answers these functions."""
+        assert self._author
+        left = ANSWERED_TIME_LIMITS * seconds
+        for _ in range(MAX_QUESTIONS):
+            before = worker.watchdog.spent + self._author.spent
+            reply = worker.receive(Question | Outcome, left)
+            if isinstance(reply, Outcome):
+                return reply
+            waiting_since = worker.watchdog.spent
+            if reply.function not in answered:
+                break
+            worker.send(self._author.reference(reply.function, reply.arguments))
+            left -= waiting_since + self._author.spent - before
+            if left <= 0:
+                break
+        worker.close()
+        raise WorkerDied(Outcome(problem=Problem("timeout")))
+
     def end_worker(self) -> None:
+        if self._author:
+            self._author.end_worker()
         if self._worker:
             self._worker.close()
         self._worker = None
 
     def looking_for(self, wanted: list[Wanted]) -> Backend:
         request = replace(self._request, wanted=wanted, skip=dict(self._request.skip))
-        return PythonBackend(self._launcher, request, self._time_limit)
+        return PythonBackend(self._launcher, request, self._time_limit, self._author)
 
     def name_problem(self, problem: Problem) -> Finding:
         return errors.name(problem)
@@ -90,6 +143,13 @@ class PythonBackend(Backend):
         self, name: str, arguments: Mapping[str, Any], keywords: Mapping[str, Any]
     ) -> str:
         code = literals.call(name, arguments, keywords)
+        for wanted in self._request.wanted:
+            if wanted.name == name and wanted.scenario:
+                used, file = ", ".join(wanted.scenario.uses), self._files.get(name, "")
+                source = wanted.scenario.source
+                lines = prompt.imports(code, used, file).splitlines(keepends=True)
+                imports = "".join(line for line in lines if line not in source)
+                return f"{imports}{source}\n\n{code}"
         return prompt.imports(code, name, self._files.get(name, "")) + code
 
     def suspects(self, function: str, scope: EditScope) -> list[Suspect]:
@@ -107,12 +167,10 @@ class PythonBackend(Backend):
             self._worker = None
             return None
 
-    def debug(
-        self, function: str, arguments: list[Any], stop: Stop, seconds: float, terminal: Terminal
-    ) -> Problem | None:
+    def debug(self, calls: Calls, stop: Stop, seconds: float, terminal: Terminal) -> Problem | None:
         self._launcher.libraries.add(libraries.DEBUGGER)
         self.end_worker()
-        worker = self._ask(Debug(function, arguments, stop))
+        worker = self._ask(Debug(calls.function, calls.arguments[0], stop, calls.keywords))
         deadline = worker.watchdog.spent + seconds
         try:
             while True:

@@ -27,6 +27,7 @@ HEAVY = (
     "sklearn.metrics",
     "sklearn.preprocessing",
     "sklearn.svm",
+    "torch",
 )
 
 tried: set[str] = set()

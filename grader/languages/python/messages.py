@@ -33,6 +33,7 @@ class Debug(Struct, tag=True):
     function: str
     arguments: list[Any]
     stop: Stop
+    keywords: dict[str, int]  # as in `Calls`
 
 
 class Printed(Struct, tag=True):
@@ -58,6 +59,13 @@ class Running(Struct, tag=True):
     statement: Text
     place: Place
     importing: bool
+
+
+class Question(Struct, tag=True):
+    """A call of a function that the reference answers. The answer is an `Outcome`."""
+
+    function: Text
+    arguments: list[Any]
 
 
 class Edits(Struct, tag=True):

@@ -53,7 +53,7 @@ def _record(course: Course, name: str, drawing: list[str], other_data: str) -> E
             reseed()
             return function(*map(values.from_plain, stored))
         named = dict(zip(reference.parameters(function), stored, strict=False))
-        return calling._drawn_by(function, named)
+        return calling.drawn_by(function, named)
 
     def done(step: Step) -> None:
         if step.error and not other_data:

@@ -1,10 +1,12 @@
 """Small changes that should make a right solution wrong. They test an exercise's cases."""
 
 import ast
+import copy
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from grader.languages.python.editing.draft import Draft, Edit
+from grader.languages.python.loading.methods import definitions
 
 _OPERATORS = {
     "+": ["-"],
@@ -50,18 +52,35 @@ def mutants(source: bytes, spared: Collection[str]) -> Iterator[Mutant]:
     """Every small change to one of a file's functions, except to those that are spared."""
     module = ast.parse(source)
     pieces = [ast.unparse(statement) for statement in module.body]
-    for position, function in enumerate(module.body):
-        if not isinstance(function, ast.FunctionDef) or function.name in spared:
-            continue
-        draft = Draft(function)
-        edits = list(_numbers_and_slices(draft))
-        for found in draft.rewrites({"mutant": _rules()}):
-            edits += found
-        for edit in sorted(edits, key=lambda edit: edit.splices):
-            ((start, end, new),) = edit.splices
-            change = f"line {edit.line}: {draft.between(start, end)}  ->  {_tidy(new)}"
-            changed = [*pieces[:position], draft.edited(edit.splices), *pieces[position + 1 :]]
-            yield Mutant(function.name, change, "\n".join(changed))
+    for position, statement in enumerate(module.body):
+        for name, function in definitions([statement]).items():
+            if name in spared or name.partition(".")[0] in spared:
+                continue
+            for change, text in _changes(function):
+                if function is not statement:
+                    text = _with_method(statement, function, text)
+                changed = [*pieces[:position], text, *pieces[position + 1 :]]
+                yield Mutant(name, change, "\n".join(changed))
+
+
+def _changes(function: ast.FunctionDef) -> Iterator[tuple[str, str]]:
+    """The description and the text of each changed version."""
+    draft = Draft(function)
+    edits = list(_numbers_and_slices(draft))
+    for found in draft.rewrites({"mutant": _rules()}):
+        edits += found
+    for edit in sorted(edits, key=lambda edit: edit.splices):
+        ((start, end, new),) = edit.splices
+        change = f"line {edit.line}: {draft.between(start, end)}  ->  {_tidy(new)}"
+        yield change, draft.edited(edit.splices)
+
+
+def _with_method(owner: ast.stmt, method: ast.FunctionDef, text: str) -> str:
+    """The text of a class in which a method is replaced."""
+    assert isinstance(owner, ast.ClassDef)
+    changed = copy.copy(owner)
+    changed.body = [ast.parse(text).body[0] if each is method else each for each in owner.body]
+    return ast.unparse(changed)
 
 
 def _numbers_and_slices(draft: Draft) -> Iterator[Edit]:

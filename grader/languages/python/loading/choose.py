@@ -176,11 +176,12 @@ class _Chooser:
         """How a definition does under each rule, in the order in which the rules decide."""
         module = found.module
         stem = spelling(module.path.name)
+        is_stub = self._project.stub.has(found.statement.node)
         is_abandoned = bool(suppliers) and module not in suppliers
         return {
             "is-function": _likelihood(found.statement),
             "not-old": OLD_FOLDERS.isdisjoint(module.path.parent.parts),
-            "started": _progress(found.statement),
+            "started": Progress.EMPTY if is_stub else _progress(found.statement),
             "live": module.file == LIVE_NOTEBOOK,
             "arguments": _takes(found.statement, want.arity),
             "named-after-function": stem == spelling(want.name) and not is_abandoned,

@@ -1,6 +1,7 @@
 """A loaded submission: its graded functions, and what can be said about each."""
 
 import ast
+import inspect
 import numbers
 import re
 import types
@@ -12,15 +13,14 @@ from typing import Any
 import numpy as np
 
 from grader.languages.python import libraries, placeholders
-from grader.languages.python.loading import choose, stand_ins
-from grader.languages.python.loading.graph import closure
+from grader.languages.python.loading import choose, forbidden, methods, reach, scenarios, stand_ins
 from grader.languages.python.loading.plan import Plan
 from grader.languages.python.loading.project import Project
 from grader.languages.python.loading.runner import Runner
 from grader.languages.python.loading.statements import Statement
 from grader.languages.python.messages import Load, Running
 from grader.model.calls import Place
-from grader.model.definitions import Found, Loaded
+from grader.model.definitions import ForbiddenUse, Found, Loaded, Scenario
 
 MAX_UNREADABLE = 20  # files that are reported
 MAX_OTHER_FUNCTIONS = 200
@@ -34,31 +34,51 @@ class Program:
     def __init__(self, load: Load) -> None:
         warnings.simplefilter("ignore")
         self.functions: dict[str, Callable[..., Any]] = {}  # by their wanted names
+        self._wanted = {each.name: each for each in load.wanted}
         self._graded = {each.name for each in load.wanted if each.file is None}
+        # What each wanted name is about: its function, or a scenario's main function or method.
+        self._subjects: dict[str, object] = {}
         self._project = Project(load.files, load.support)
-        self._chosen = choose.choose(self._project, load.exercise, load.wanted)
+        self._chosen = choose.choose(self._project, load.exercise, scenarios.to_define(load.wanted))
         roots = [(definition.module, definition.name) for definition in self._chosen.values()]
         self._plan = Plan(self._project, roots)
         self._runner = Runner(self._project, self._plan, {name for _, name in roots}, load.skip)
         self.locator = self._runner.locator
-        self.libraries = libraries.mentioned(self._plan.words)
+        words = self._plan.words | scenarios.words(load.wanted)
+        words.update(set(load.support.packages).intersection(libraries.HEAVY))
+        self.libraries = libraries.mentioned(words)
 
     def run(self, announce: Callable[[Running], None]) -> Loaded:
         """Run what the functions depend on. `announce` is told of each statement that may hang."""
         stand_ins.prepare_libraries(self._plan.words)
         broken = self._runner.broken
         self._runner.announce = announce
-        for wanted, definition in self._chosen.items():
-            function = self.namespace(wanted).get(definition.name)
+        defined = {}
+        for name, definition in self._chosen.items():
+            function = vars(self._runner.run(definition.module)).get(definition.name)
             if callable(function):
-                self.functions[wanted] = function
+                defined[name] = function
                 broken.pop(definition.name, None)
         self._runner.announce = None  # an import inside a function is part of that call
 
+        for name, each in self._wanted.items():
+            if not each.scenario and name in defined:
+                self.functions[name] = self._subjects[name] = defined[name]
+            elif each.scenario and defined.keys() >= set(each.scenario.uses):
+                self.functions[name] = scenarios.bound(name, each.scenario, defined)
+                self._subjects[name] = _member(defined, each.scenario.about[-1])
         found = {}
-        for wanted, definition in self._chosen.items():
-            if wanted in self.functions or definition.name in broken:
-                found[wanted] = self._describe(wanted, definition)
+        for name, each in self._wanted.items():
+            needed = each.scenario.uses if each.scenario else [name]
+            failed = [self._chosen.get(used) for used in needed if used not in defined]
+            if not all(definition and definition.name in broken for definition in failed):
+                continue
+            if not each.scenario:
+                found[name] = self._describe(name, self._chosen[name])
+                continue
+            found[name] = self._describe_scenario(name, each.scenario, defined)
+            for definition in filter(None, failed):
+                broken.setdefault(found[name].name, broken[definition.name])
         others = choose.other_functions(self._project, self._chosen)
         return Loaded(
             found=found,
@@ -71,33 +91,90 @@ class Program:
 
     def namespace(self, wanted: str) -> dict[str, Any]:
         """The top-level names of the file that defines a wanted function."""
-        return vars(self._runner.run(self._chosen[wanted].module))
+        return vars(self._runner.run(self._definition(wanted).module))
 
     def own_functions(self, wanted: str) -> list[tuple[types.FunctionType, Statement]]:
         """A wanted function and its ungraded helpers, each with the statement that defines it."""
+        others = [self._subjects.get(name) for name in self._graded - {wanted}]
+        own = self._subjects[wanted]
+        defined = self._with_statements(self._reached(wanted))
+        return [pair for pair in defined if pair[0] is own or pair[0] not in others]
+
+    def replace(self, function: object, stand_in: object) -> None:
+        """Make the student's code, and the scenarios, call something else by a function's name."""
+        namespaces = [vars(module) for module in self._runner.modules.values()]
+        for each in filter(scenarios.is_scenario, self.functions.values()):
+            namespaces.append(each.__globals__)
+        for namespace in namespaces:
+            for name, value in namespace.items():
+                if value is function:
+                    namespace[name] = stand_in
+
+    def _definition(self, wanted: str) -> choose.Definition:
+        """For a scenario, that of its main function or class."""
+        scenario = self._wanted[wanted].scenario
+        if not scenario:
+            return self._chosen[wanted]
+        main = scenario.about[-1].partition(".")[0]
+        return self._chosen[main if main in scenario.uses else scenario.uses[-1]]
+
+    def _with_statements(
+        self, functions: list[object]
+    ) -> list[tuple[types.FunctionType, Statement]]:
+        """Those that a statement of the submission defines, at its top level or in a class."""
         statement_at = {}
         for module in self._runner.modules:
             for statement in module.statements:
-                statement_at[statement.cell.filename, statement.line] = statement
-        other_graded = [self.functions.get(name) for name in self._graded - {wanted}]
-
+                for each in [statement, *methods.methods_of(statement).values()]:
+                    statement_at[each.cell.filename, each.line] = each
         found = []
-        for function in self._reached(self.functions[wanted]):
-            if isinstance(function, types.FunctionType) and function not in other_graded:
+        for function in functions:
+            if isinstance(function, types.FunctionType):
                 start = (function.__code__.co_filename, function.__code__.co_firstlineno)
                 if start in statement_at:
                     found.append((function, statement_at[start]))
         return found
+
+    def _describe_scenario(self, wanted: str, scenario: Scenario, defined: dict[str, Any]) -> Found:
+        """It goes by the name of its main function or method, and is begun once any of them is."""
+        found = self._describe(wanted, self._definition(wanted))
+        found.name, found.parameters = scenario.about[-1], []
+        found.rivals, found.outranked = [], []  # one definition alone cannot run the scenario
+        pieces = self._with_statements([_member(defined, name) for name in scenario.about])
+        statements = [statement for _, statement in pieces]
+        if statements:
+            found.place = statements[-1].cell.place(statements[-1].line)
+        found.untouched = bool(statements) and all(map(self._is_stub, statements))
+        found.idle = bool(statements) and all(placeholders.is_idle(s.node) for s in statements)
+        return found
+
+    def _is_stub(self, statement: Statement) -> bool:
+        if placeholders.only_raises(statement.node):
+            return True
+        may_be = "NotImplementedError" in statement.cell.text  # spares parsing the stub
+        return may_be and self._project.stub.has(statement.node)
+
+    def _forbidden_uses(self, wanted: str, place: Place) -> list[ForbiddenUse]:
+        rules = self._wanted[wanted].forbidden
+        if not rules or wanted not in self.functions:
+            return []
+        written = []
+        for function, statement in self._with_statements(self._reached(wanted)):
+            if not self._project.stub.has(statement.node):  # supplied code may do as it likes
+                written.append((function, statement))
+        subject = self._subjects[wanted]  # as in `solve = np.linalg.solve`
+        itself = [ForbiddenUse(r, place) for r in rules if forbidden.is_forbidden(subject, r)]
+        return itself or forbidden.uses(written, rules)
 
     def _describe(self, wanted: str, definition: choose.Definition) -> Found:
         statement = definition.statement
         parameters = []
         if isinstance(statement.node, ast.FunctionDef):
             parameters = [parameter.arg for parameter in statement.node.args.args]
-        reached = self._reached(self.functions[wanted]) if wanted in self.functions else []
+        reached = self._reached(wanted) if wanted in self.functions else []
         calls = []
-        for name, function in self.functions.items():
-            if name != wanted and any(function is each for each in reached):
+        for name, subject in self._subjects.items():
+            if name != wanted and any(subject is each for each in reached):
                 calls.append(name)
         return Found(
             definition.name,
@@ -109,11 +186,12 @@ class Program:
             variables=self._variables_read(wanted, definition),
             loops=statement.uses.loops,
             idle=placeholders.is_idle(statement.node),
-            untouched=placeholders.only_raises(statement.node),
+            untouched=self._is_stub(statement),
             replaced=self._replacing_import(wanted, definition),
             choice=definition.choice,
             rivals=definition.rivals,
             outranked=definition.outranked,
+            forbidden=self._forbidden_uses(wanted, statement.cell.place(statement.line)),
         )
 
     def _variables_read(self, wanted: str, definition: choose.Definition) -> list[str]:
@@ -134,39 +212,23 @@ class Program:
         return statement.cell.place(statement.line) if statement else None
 
     def _is_students(self, function: object) -> bool:
+        """True for a scenario too: what it calls is the student's."""
         code = getattr(function, "__code__", None)
-        return code is not None and code.co_filename in self.locator.cells
+        is_written = code is not None and code.co_filename in self.locator.cells
+        return is_written or scenarios.is_scenario(function)
 
-    def _reached(self, function: object) -> list[object]:
-        """A function, and all that it names, directly or through the student's other functions."""
-        by_id = {id(function): function}  # a callable object need not be hashable
-
-        def named_ids(caller: int) -> list[int]:
-            named = {id(each): each for each in self._named_by(by_id[caller])}
-            by_id.update(named)
-            return list(named)
-
-        closure([id(function)], named_ids)
-        return list(by_id.values())  # in the order in which they were found
-
-    def _named_by(self, function: object) -> list[object]:
-        """The callables whose names stand in a function of the student's."""
-        if not isinstance(function, types.FunctionType) or not self._is_students(function):
-            return []
-        names = sorted(_names_in(function.__code__))
-        values = [function.__globals__.get(name) for name in names]
-        for module in self._runner.modules.values():
-            if any(module is value for value in values):  # as in `helpers.sigmoid(z)`
-                values += [vars(module).get(name) for name in names]
-        return [value for value in values if callable(value)]
+    def _reached(self, wanted: str) -> list[object]:
+        """A wanted function, and all that it names, directly or through the student's others."""
+        modules = list(self._runner.modules.values())
+        return reach.reached(self.functions[wanted], self._is_students, modules)
 
 
-def _names_in(code: types.CodeType) -> set[str]:
-    names = set(code.co_names)
-    for constant in code.co_consts:
-        if isinstance(constant, types.CodeType):
-            names |= _names_in(constant)
-    return names
+def _member(defined: dict[str, Any], name: str) -> object:
+    """The function or the method with this full name, if there is one."""
+    owner, _, method = name.partition(".")
+    if not method:
+        return defined.get(owner)
+    return reach.function_of(inspect.getattr_static(defined.get(owner), method, None))
 
 
 def _has_docstring(node: ast.stmt) -> bool:

@@ -10,6 +10,7 @@ from typing import Any
 from grader.errors import SubmissionError
 from grader.languages.python.loading import source
 from grader.languages.python.loading.magics import identifier
+from grader.languages.python.loading.methods import Stub
 from grader.languages.python.loading.module import Module
 from grader.languages.python.loading.names import ANY
 from grader.model.definitions import Support, Unreadable
@@ -31,6 +32,7 @@ class Project:
             name = module.path.parent.name if is_package else module.path.name
             self._named[identifier(name)].append(module)
             self._folders.update(identifier(folder) for folder in module.path.parent.parts)
+        self.stub = Stub([support.stub, support.text, *support.modules.values()])
         self._add_support(support)
         for module in self.modules:
             self._link_inserted_files(module)
@@ -98,6 +100,9 @@ class Project:
         return [Module(file, cells[file]) for file in sorted(cells)]
 
     def _add_support(self, support: Support) -> None:
+        for file, text in support.modules.items():
+            helper = Module(file, [source.Cell(f"the supplied {file}", None, text)])
+            self._named.setdefault(helper.path.name, [helper])
         if not support.name:
             return
         supplied = source.Cell(f"the supplied {support.name}.py", None, support.text)

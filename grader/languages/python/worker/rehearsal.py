@@ -45,7 +45,8 @@ def rehearse() -> None:
             program = Program(Load("", {"sample.py": SAMPLE}, Support(), wanted, {}))
             program.run(lambda _: None)
             for name, function in program.functions.items():
-                outcome = call(function, [np.eye(2)], name == "draw", Console(), program.locator)
+                calls = Calls(name, [[np.eye(2)]], record_figure=name == "draw")
+                outcome = call(function, calls.arguments[0], calls, Console(), program.locator)
                 codec.unpack(codec.pack(outcome), Outcome)
             session = Session(program, Console())
             list(session.answer(Calls("total", [[np.eye(2)]], record=True)))

@@ -6,16 +6,19 @@ from typing import IO
 from grader.languages.python import libraries
 from grader.languages.python.loading.program import Program
 from grader.languages.python.messages import Cold, Debug, Load, Request
+from grader.languages.python.worker import data, relay
+from grader.languages.python.worker.call import taking_keywords
 from grader.languages.python.worker.capture import Console
 from grader.languages.python.worker.session import Session
-from grader.model.calls import Outcome
+from grader.model.calls import Calls, Outcome
 from grader.sandbox.channel import receive, send
 from grader.sandbox.server import on_timeout
 
 
 def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
     try:
-        program = Program(receive(requests, Load))
+        load = receive(requests, Load)
+        program = Program(load)
         if cold := sorted(set(program.libraries) - libraries.tried):
             return send(replies, Cold(cold))
         console = Console()
@@ -27,15 +30,19 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
             os._exit(0)
 
         on_timeout(out_of_time)
+        data.lay_out(load.exercise, load.support.data)
         send(replies, program.run(lambda running: send(replies, running)))
         while True:
             request = receive(requests, Request | Debug)
             if isinstance(request, Debug):
                 from grader.languages.python.worker.debugger import debug  # preloaded on request
 
-                function = program.functions[request.function]
+                function = taking_keywords(program.functions[request.function], request.keywords)
                 debug(function, request, program.locator.cells, requests, replies)
                 return send(replies, Outcome())
+            for wanted in request.answered if isinstance(request, Calls) else []:
+                own = program.functions[wanted]
+                program.replace(own, relay.stand_in(wanted, own, requests, replies))
             for reply in session.answer(request):
                 send(replies, reply)
     except EOFError:

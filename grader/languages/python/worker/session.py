@@ -46,13 +46,15 @@ class Session:
             return outcome
         if calls.find_change:
             function = self._program.functions[calls.function]
-            place = mutation.first_change(function, calls.arguments[index], self._program.locator)
+            place = mutation.first_change(
+                function, calls.arguments[index], calls, self._program.locator
+            )
             return Outcome(changed_at=place)
         return self._call(calls, index)
 
     def _call(self, calls: Calls, index: int) -> Outcome:
         function, locator = self._program.functions[calls.function], self._program.locator
-        return call(function, calls.arguments[index], calls.record_figure, self._console, locator)
+        return call(function, calls.arguments[index], calls, self._console, locator)
 
     def _editor(self, wanted: str, scope: EditScope) -> Editor:
         memo = (wanted, scope.arrays, *scope.near)

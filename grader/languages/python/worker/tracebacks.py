@@ -24,6 +24,7 @@ class Locator:
             return Problem("syntax", message, kind, place, column=error.offset or 0)
         problem = Problem("exception", _message(error), type(error).__name__[:100])
         stack = list(traceback.walk_tb(error.__traceback__))
+        problem.classes = class_names(error)
         if isinstance(error, SystemExit):
             problem.kind = "exit"
         elif isinstance(error, NoKeyboard):
@@ -60,6 +61,11 @@ class Locator:
                 hidden = (n for n in called if n in frame.f_locals and hasattr(builtins, n))
                 problem.name = next(hidden, "")
         return problem
+
+
+def class_names(error: BaseException) -> list[str]:
+    """The names of an exception's class and of its bases, the nearest first."""
+    return [kind.__name__[:100] for kind in type(error).__mro__[:-2]][:20]
 
 
 def _message(error: BaseException) -> str:

@@ -1,0 +1,12 @@
+"""Activation functions. These are given to you."""
+
+import numpy as np
+
+
+def softmax(Z):
+    """Turns each column into probabilities."""
+    powers = np.exp(Z - Z.max(axis=0))
+    return powers / powers.sum(axis=0)
+
+
+# Generated stub 7c7d6220. Once you edit this file, it is never overwritten.

@@ -1,0 +1,70 @@
+"""All that the checks need from an exercise's own code, as plain data."""
+
+import ast
+
+from msgspec import Struct
+
+from grader.authoring import confined, load, stub
+from grader.authoring.exercise import Exercise
+from grader.authoring.key.build import build
+from grader.authoring.solution import Solution
+from grader.course import Course
+from grader.languages.python.loading import names
+from grader.languages.python.loading.graph import closure
+from grader.languages.python.loading.methods import definitions
+from grader.model.key import Key
+
+
+class Material(Struct):
+    first_key: Key  # for seed 0. It is built once more if that is among the seeds.
+    keys: list[Key]
+    supplied: list[str]
+    stub_files: dict[str, str]
+    filled_stub: str
+    lacking: list[str]  # public names that the solution needs, and that the stub does not have
+
+
+def of(course: Course, name: str, seeds: list[int]) -> Material:
+    return confined.run(course, name, _build, Material, seeds)
+
+
+def _build(course: Course, name: str, seeds: list[int]) -> Material:
+    exercise = load.exercise(course.folder(name))
+    first_key = build(exercise, 0, for_scores_only=0 not in seeds)
+    keys = [build(exercise, seed, for_scores_only=seed != 0) for seed in seeds]
+    filled, lacking = _filled_in(exercise)
+    return Material(first_key, keys, exercise.supplied, stub.files(exercise), filled, lacking)
+
+
+def _filled_in(exercise: Exercise) -> tuple[str, list[str]]:
+    """The stub with the solution's bodies and private helpers, and the public names it lacks."""
+    solution = Solution(exercise)
+    written = solution.left_to_students()
+    tree = ast.parse(stub.generate(exercise))
+    listed = definitions(tree.body)
+    for name in listed.keys() & written.keys():
+        listed[name].body = written[name].body
+    classes = {node.name: node for node in tree.body if isinstance(node, ast.ClassDef)}
+    for name, method in definitions(solution.body).items():
+        owner, _, own_name = name.partition(".")
+        if owner in classes and name not in listed and own_name.startswith("_"):
+            classes[owner].body.append(method)
+
+    uses = {node: names.scan([node]) for node in solution.body}
+    present = names.scan(tree.body).binds
+    absent = set().union(*(use.binds for use in uses.values())) - present
+
+    def read_by(name: str) -> set[str]:
+        read: set[str] = set()
+        for use in uses.values():
+            if name in use.binds:
+                read |= use.reads | use.later_reads
+        return read
+
+    needed = closure(present, read_by) & absent
+    for node, use in uses.items():
+        if needed & (use.binds | use.stores | use.touches) and not use.binds & present:
+            tree.body.append(node)
+        if isinstance(node, ast.Import | ast.ImportFrom):  # students can import it themselves
+            needed -= use.binds
+    return ast.unparse(tree), sorted(name for name in needed if not name.startswith("_"))
