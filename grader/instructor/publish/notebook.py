@@ -19,7 +19,7 @@ class Cell(NamedTuple):
     text: str
 
 
-Section = list[Cell]  # from one heading to the next
+Section = list[Cell]  # from one `##` heading to the next
 
 
 def generate(key: Key, handout: str, stub: str, has_walkthrough: bool) -> bytes:
@@ -29,6 +29,7 @@ def generate(key: Key, handout: str, stub: str, has_walkthrough: bool) -> bytes:
     for part in key.parts:
         parts.setdefault(part.function, []).append(part.id)
     set_up, functions = _split_stub(stub, parts)
+    handout = handout.replace(f"`grade run {name}`", f'`grader.run("{name}")`')
     sections = _sections(handout or f"# {name}")
     body = [section for section in sections[1:] if _heading(section) != HOW_TO_WORK]
     without_section: Section = []
@@ -39,8 +40,7 @@ def generate(key: Key, handout: str, stub: str, has_walkthrough: bool) -> bytes:
         if section is None:
             without_section += cells
         else:
-            position = _first_use(function, section)
-            section[position:position] = cells
+            _insert(cells, function, section)
 
     instructions = contents.template("notebook/start.md", NAME=name).decode()
     notebook = [*sections[0], Cell("markdown", instructions), Cell("code", set_up)]
@@ -88,7 +88,7 @@ def _sections(handout: str) -> list[Section]:
     for line in lines:
         fence = _FENCE.match(line)
         if not fence:
-            if re.match(r"#{2,6} ", line):
+            if line.startswith("## "):
                 end_text()
                 sections.append([])
             text.append(line)
@@ -131,12 +131,22 @@ def _section_about(function: str, sections: list[Section]) -> Section | None:
     return None
 
 
-def _first_use(function: str, section: Section) -> int:
-    """The position of the first example that needs the function, or else the section's end."""
+def _insert(cells: list[Cell], function: str, section: Section) -> None:
+    """Put a function's cells before the first example that needs it, or else at the end."""
     for position, cell in enumerate(section):
-        if cell.kind == "code" and re.search(rf"\b{function}\b", cell.text):
-            return position
-    return len(section)
+        if cell.kind != "code" or not re.search(rf"\b{function}\b", cell.text):
+            continue
+        # A paragraph such as "To see your plot:" stays with its example.
+        before = section[position - 1]
+        text, _, last_paragraph = before.text.rstrip().rpartition("\n\n")
+        if before.kind == "markdown" and last_paragraph.endswith(":"):
+            rest = [Cell("markdown", text)] if text.strip() else []
+            if rest or position > 1:  # a section still begins with its heading
+                section[position - 1 : position] = [*rest, *cells, Cell("markdown", last_paragraph)]
+                return
+        section[position:position] = cells
+        return
+    section += cells
 
 
 def _encode(cells: list[Cell]) -> bytes:
