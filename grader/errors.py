@@ -1,6 +1,5 @@
 """One family of exceptions; each carries the exit code of the command that it ends."""
 
-import importlib
 from collections.abc import Iterable
 from typing import Any
 
@@ -30,10 +29,6 @@ class SubmissionError(GradeError):
         super().__init__(id)
         self.id = id
         self.facts = facts
-
-    def __str__(self) -> str:
-        catalogue = importlib.import_module("grader.formats.catalogue")
-        return str(catalogue.say(self.id, **self.facts))
 
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> UsageError:

@@ -25,9 +25,10 @@ class _Commands(click.Group):
         try:
             return super().main(*args, **kwargs)
         except GradeError as error:
+            from grader.formats.catalogue import say_error
             from grader.formats.display import harmless
 
-            click.echo(f"Error: {harmless(str(error))}", err=True)
+            click.echo(f"Error: {harmless(say_error(error))}", err=True)
             sys.exit(error.exit_code)
         except OSError as error:
             click.echo(f"Error: {error}", err=True)

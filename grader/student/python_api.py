@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from grader import course as courses
 from grader.api import ExerciseGrader
+from grader.errors import SubmissionError
 
 if TYPE_CHECKING:
     from grader.languages.python.kernel import Kernel
@@ -52,6 +53,7 @@ def run(
     with _grader(exercise, path, no_sandbox) as grader:
         import click
 
+        from grader.formats.catalogue import say_error
         from grader.student.walkthrough import run as walkthrough
 
         kernel = _kernel()
@@ -59,7 +61,11 @@ def run(
             screen = walkthrough.Screen(print, lambda _, png: kernel.show_image(png))
         else:
             screen = walkthrough.Screen.saving_in(Path("figures", exercise), click.echo)
-        walkthrough.run(grader, None if data is None else Path(data), screen)
+        try:
+            walkthrough.run(grader, None if data is None else Path(data), screen)
+        except SubmissionError as error:
+            error.add_note(say_error(error))  # or the traceback shows only its id
+            raise
 
 
 def _kernel() -> "Kernel | None":
