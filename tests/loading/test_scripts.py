@@ -85,3 +85,9 @@ def test_a_needed_statement_that_fails_costs_only_those_that_need_it(graded, top
     report = graded.over("ex2", f"{top}\ndef predict(theta, X): return sigmoid(X @ theta) >= half")
     assert failures(report) == {"predict": mistake}
     assert part(report, "predict").place.text == top
+
+
+def test_an_import_that_cannot_be_read_is_named_as_the_cause(graded):
+    report = graded("ex2", f"import\u00a0numpy as np\n{SIGMOID}")
+    assert failures(report)["sigmoid"] == "pasted-punctuation"
+    assert part(report, "sigmoid").place.line == 1

@@ -12,6 +12,7 @@ from grader.languages.python.loading.newer_syntax import NewerSyntaxError, versi
 from grader.languages.python.loading.source import Cell
 
 _DEFINES = re.compile(r"(?m)^(?:(?:def|class)\s+(?P<function>\w+)|(?P<variable>\w+)\s*=(?!=))")
+_IMPORTS = re.compile(r"(?:import|from)\s[^#\n]{0,200}\b(?P<variable>\w+)")
 _SURE_START = re.compile(r"def \w|class \w|import \w|from \S+ import ")
 _CONTINUES = {"else", "elif", "except", "finally", ")", "]", "}"}
 
@@ -170,6 +171,7 @@ def _broken(cell: Cell, start: int, stop: int, error: SyntaxError) -> Statement:
         return Statement(cell, start, function, error)
     assignment = ast.parse("_ = _").body[0]
     assert isinstance(assignment, ast.Assign)
+    defined = defined or _IMPORTS.match(text)
     if defined:
         assignment.targets = [ast.Name(defined["variable"], ast.Store())]
     return Statement(cell, start, assignment, error)
