@@ -6,7 +6,8 @@ from grader.diagnosis.traits import Trait
 from grader.model.finding import Finding
 from grader.scoring.attempt import Attempt
 
-MAX_GUESSES = 6
+MAX_GUESSES = 8
+MAX_TRAITS = 2  # in one hint
 
 
 def when_it_fails(context: Context) -> list[Finding]:
@@ -21,23 +22,28 @@ def _find(context: Context) -> list[Finding]:
     attempt = context.attempt
     usual = {name: set(column) for name, column in _sizes(context).items()}
     scored = _Evidence(attempt, usual)
-    # A function may have two mistakes, so the cases that fail like the shown one are taken alone.
-    alike = [case for case in attempt.failing if _fails_alike(attempt, case)]
-    shared = set.intersection(*(scored.traits[case] for case in alike))
-    guesses = [trait for trait in shared if scored.is_needed(trait) or scored.is_enough(trait)]
-    guesses.sort(key=lambda trait: (not scored.is_enough(trait), trait.rank, repr(trait)))
+    guesses = scored.guesses(attempt.shown)
     if not guesses:
         return []
-
     further = _Evidence(spare.attempt(context), usual)
-    guesses = [trait for trait in guesses[:MAX_GUESSES] if _has_support(trait, scored, further)]
     for trait in guesses:
-        if scored.is_needed(trait) and further.is_needed(trait):
-            return [_finding(context, trait, is_needed=True)]
-    for trait in guesses:
-        if trait.kind in traits.SPECIAL and scored.is_enough(trait) and further.is_enough(trait):
-            return [_finding(context, trait, is_needed=False)]
-    return []
+        is_needed = scored.is_needed(trait) and further.is_needed(trait)
+        if is_needed and _has_support(trait, scored, further):
+            return [_finding(context, [trait], is_needed=True)]
+
+    # A function may have two mistakes. The shown case's trait comes first.
+    found: list[Trait] = []
+    for case in [attempt.shown, *attempt.failing]:
+        if len(found) == MAX_TRAITS or scored.traits[case].intersection(found):
+            continue
+        for trait in scored.guesses(case):
+            is_enough = scored.is_enough(trait) and further.is_enough(trait)
+            if trait.kind in traits.SPECIAL and is_enough and _has_support(trait, scored, further):
+                found.append(trait)
+                break
+        if not found:
+            return []
+    return [_finding(context, found, is_needed=False)]
 
 
 class _Evidence:
@@ -46,6 +52,12 @@ class _Evidence:
     def __init__(self, attempt: Attempt, usual: dict[str, set[float]]) -> None:
         self._right = attempt.right
         self.traits = [_traits(attempt, case, usual) for case in attempt.cases]
+
+    def guesses(self, case: int) -> list[Trait]:
+        """The traits of a failing case that may be why it fails, those that say most first."""
+        fitting = [t for t in self.traits[case] if self.is_needed(t) or self.is_enough(t)]
+        fitting.sort(key=lambda t: (not self.is_enough(t), not self.is_needed(t), t.rank, repr(t)))
+        return fitting[:MAX_GUESSES]
 
     def results(self, trait: Trait, has_it: bool = True) -> list[bool]:
         """Whether each case passes that has the trait, or that has not."""
@@ -57,10 +69,10 @@ class _Evidence:
         return not any(self.results(trait))
 
     def is_needed(self, trait: Trait) -> bool:
-        """Only cases with the trait fail: all of those, or for a special trait nearly all."""
+        """Only cases with the trait fail: all of those, or for a special trait most."""
         with_it = self.results(trait)
         without = self.results(trait, has_it=False)
-        may_pass = min(len(with_it) // 4, len(without)) if trait.kind in traits.SPECIAL else 0
+        may_pass = min(len(with_it) // 2, len(without)) if trait.kind in traits.SPECIAL else 0
         return all(without) and sum(with_it) <= may_pass
 
 
@@ -93,22 +105,12 @@ def _traits(attempt: Attempt, case: int, usual: dict[str, set[float]]) -> set[Tr
     return found
 
 
-def _fails_alike(attempt: Attempt, case: int) -> bool:
-    """With the same exception on the same line, with None, or with a wrong value."""
-    outcome, shown = attempt.outcomes[case], attempt.outcomes[attempt.shown]
-    if outcome.problem and shown.problem:
-        mine, theirs = outcome.problem, shown.problem
-        return (mine.type, mine.place) == (theirs.type, theirs.place)
-    is_alike = (outcome.value is None) == (shown.value is None)
-    return is_alike and not outcome.problem and not shown.problem
-
-
-def _finding(context: Context, trait: Trait, is_needed: bool) -> Finding:
-    other = context.own_name(trait.other) if isinstance(trait.other, str) else trait.other
-    facts = {
-        "trait": trait.kind,
-        "name": context.own_name(trait.name),
-        "value": other,
-        "only": is_needed,
-    }
-    return Finding("right-only-when" if trait.kind == "size-is-not" else "wrong-only-when", facts)
+def _finding(context: Context, found: list[Trait], is_needed: bool) -> Finding:
+    described = []
+    for trait in found:
+        other = context.own_name(trait.other) if isinstance(trait.other, str) else trait.other
+        described.append(Trait(trait.kind, context.own_name(trait.name), other))
+    facts = {"traits": described, "only": is_needed}
+    return Finding(
+        "right-only-when" if found[0].kind == "size-is-not" else "wrong-only-when", facts
+    )

@@ -55,6 +55,7 @@ RULES = [
     Rule(requirements.stopped_in_scenario),
     Rule(requirements.unchanged_argument),
     Rule(conventions.other_returned_values, needs="other-conventions"),
+    Rule(lines.nothing_kept, needs="trace"),
     Rule(symptoms.returned_values, wants_details=True),
     Rule(symptoms.telling_difference),
     Rule(requirements.wrong_property),
@@ -68,6 +69,7 @@ RULES = [
     Rule(patterns.relation_of_arrays),
     Rule(probes.global_variable, needs="set-variables"),
     Rule(probes.integer_input),
+    Rule(repair.edits_after_a_timeout, needs="edit"),
     Rule(errors.cause, wants_details=True),
     Rule(errors.on_empty_input),
     Rule(fixed_sizes.find, needs="trace"),
@@ -89,6 +91,7 @@ RULES = [
 # What is known of a failure whose cause is not.
 DETAILS = [
     Rule(conditions.when_it_fails),
+    Rule(lines.wrong_return, needs="trace"),
     Rule(locating.right_so_far, needs="trace"),
 ]
 
@@ -129,7 +132,7 @@ def _causes(context: Context) -> list[Finding]:
         findings = findings + errors.led_to(context)
     if findings and findings[0].id != "right-so-far":
         return _apply(Rule(partial(lines.placed, findings)), context) or findings
-    return _apply(Rule(lines.wrong_return, "trace"), context) or [Finding("unexplained"), *findings]
+    return [Finding("unexplained"), *findings]
 
 
 def advise(context: Context) -> list[Finding]:

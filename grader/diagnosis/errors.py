@@ -46,7 +46,11 @@ def symptom(context: Context) -> list[Finding]:
 def on_empty_input(context: Context) -> list[Finding]:
     """An exception that needs no further search: the code does not expect an empty input."""
     condition = conditions.when_it_fails(context)
-    if context.attempt.problem and condition and condition[0].facts["trait"] in traits.CERTAIN:
+    if (
+        context.attempt.problem
+        and condition
+        and condition[0].facts["traits"][0].kind in traits.CERTAIN
+    ):
         facts = condition[0].facts | {"problem": context.attempt.problem}
         return [Finding("empty-input", facts, context.attempt.problem.place)]
     return []
@@ -55,7 +59,7 @@ def on_empty_input(context: Context) -> list[Finding]:
 def led_to(context: Context) -> list[Finding]:
     """For a cause that was found on another line than the exception."""
     problem = context.attempt.problem
-    if not problem or not problem.inside:
+    if not problem or problem.kind != "exception" or not problem.inside:
         return []
     outermost = next(iter(problem.inside.values()))
     return [Finding("led-to", {"problem": problem, "line": outermost.line})]

@@ -2,19 +2,13 @@
 
 from grader.diagnosis.context import Context
 from grader.diagnosis.locating.location import locate
-from grader.diagnosis.locating.traced import trace
+from grader.diagnosis.locating.traced import expressions_of, trace
 from grader.model.calls import Place
 from grader.model.expressions import Expression
 from grader.model.finding import Finding
 
 # These are about the whole function, or about its `def` line.
-ABOUT_THE_HEADER = (
-    "argument-count",
-    "argument-order",
-    "column-vectors",
-    "default-value",
-    "changed-arguments",
-)
+ABOUT_THE_HEADER = ("argument-count", "argument-order", "column-vectors", "default-value")
 ABOUT_THE_RETURN = ("swapped-values", "extra-values", "missing-values", "returns-none")
 
 
@@ -47,22 +41,6 @@ def returned_expression(context: Context) -> Expression | None:
     return traced.expressions[traced.ends[-1]]
 
 
-def _last_line(context: Context) -> Place | None:
-    traced, found = trace(context), context.attempt.found
-    if not traced or not found:
-        return None
-    places = [e.place for e in traced.expressions if e.function == found.name]
-    return max(places, key=lambda place: place.line, default=None)
-
-
-def _first_use(context: Context, name: str) -> Place | None:
-    traced = trace(context)
-    for expression in traced.expressions if traced else []:
-        if expression.code == name or expression.code.startswith(f"{name}."):
-            return expression.place
-    return None
-
-
 def wrong_return(context: Context) -> list[Finding]:
     """Which of several `return` lines gave the wrong result."""
     traced, returned = trace(context), returned_expression(context)
@@ -71,4 +49,36 @@ def wrong_return(context: Context) -> list[Finding]:
     own = [e for e in traced.expressions if e.function == returned.function]
     if len({e.place for e in own if e.returned is not None}) < 2:
         return []
-    return [Finding("wrong-return", place=returned.place, facts={"step": returned})]
+    if context.attempt.outcomes[traced.first].value is None:  # that has a hint of its own
+        return []
+    return [Finding("wrong-return", {"step": returned}, returned.place)]
+
+
+def nothing_kept(context: Context) -> list[Finding]:
+    """The value of a call that gives none is stored or returned, and the function fails on it."""
+    attempt = context.attempt
+    if attempt.problem:
+        is_about_none = context.backend.name_problem(attempt.problem).id == "none-value"
+    else:
+        is_about_none = attempt.outcomes[attempt.shown].value is None
+    traced = trace(context) if is_about_none else None
+    for position in traced.leading_to(traced.ends) if traced else []:
+        assert traced
+        step = traced.expressions[position]
+        is_kept = step.is_whole or step.returned is not None
+        if step.gives_nothing and is_kept and traced.own[position].example.shape is None:
+            return [Finding("nothing-kept", {"step": step}, step.place)]
+    return []
+
+
+def _last_line(context: Context) -> Place | None:
+    found = context.attempt.found
+    places = [e.place for e in expressions_of(context) if found and e.function == found.name]
+    return max(places, key=lambda place: place.line, default=None)
+
+
+def _first_use(context: Context, name: str) -> Place | None:
+    for expression in expressions_of(context):
+        if expression.role == "variable" and expression.code == name:
+            return expression.place
+    return None

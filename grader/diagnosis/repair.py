@@ -2,7 +2,7 @@
 
 from itertools import combinations
 
-from grader.diagnosis import spare
+from grader.diagnosis import batches, spare
 from grader.diagnosis.context import Context
 from grader.diagnosis.locating.location import locate
 from grader.diagnosis.locating.traced import expressions_of
@@ -13,8 +13,7 @@ from grader.scoring.attempt import Attempt
 from grader.scoring.route import Result
 
 PATIENCE = 0.1
-SECONDS = 1.5  # of the worker's own time, for the whole search
-BATCH = 40
+SECONDS = 1  # of the worker's own time, for the single edits and again for the pairs
 MAX_SHORT = 80  # expressions in a function that is searched whole
 MIN_TRIALS = 300
 WORK = 60_000  # trials, times the expressions in the function
@@ -48,31 +47,57 @@ def edits(context: Context) -> list[Finding]:
     suspects = context.backend.suspects(context.attempt.routes[0].wanted, scope)
     search = _Search(context, scope, suspects)
     try:
-        fix = search.first_fix([[n] for n in _worth_trying(context, suspects, near)])
-        fix = fix or search.first_fix(search.pairs())
+        singles = [[position] for position in _worth_trying(context, suspects, near)]
+        fix = search.first_fix(singles) or search.first_fix(search.pairs())
     finally:
         context.backend.end_worker()  # edited code may have changed anything
-    chosen = fix or search.partial_fix
     findings = []
-    for n in chosen:
-        findings.append(Finding(suspects[n].kind, {"suspect": suspects[n]}, suspects[n].place))
-    raised = next(
-        (outcome.problem for outcome in context.attempt.outcomes if outcome.problem), None
-    )
-    if findings and not fix and raised and raised.place:
-        findings.append(Finding("also-raises", {"problem": raised}))
+    for position in fix or search.partial_fix:
+        suspect = suspects[position]
+        findings.append(
+            Finding(
+                suspect.kind, {"suspect": suspect, "has_arrays": context.is_numeric}, suspect.place
+            )
+        )
+    if findings and not fix:
+        findings.append(_what_is_left(context.attempt))
     return findings
+
+
+def edits_after_a_timeout(context: Context) -> list[Finding]:
+    """A loop over lists that never ends. Numerical code that runs out of time is only slow."""
+    problem = context.attempt.problem
+    is_endless = problem and problem.kind == "timeout" and not context.is_numeric
+    return edits(context) if is_endless else []
+
+
+def _set_aside(attempt: Attempt) -> list[int]:
+    """Failing cases that often have a cause of their own: they raise, or an argument is empty."""
+    cases = []
+    for case in attempt.failing:
+        arguments = attempt.arguments(case)
+        is_empty = any(isinstance(each, list | tuple | str) and not each for each in arguments)
+        if is_empty or attempt.outcomes[case].problem:
+            cases.append(case)
+    return cases if len(cases) < len(attempt.failing) else []
+
+
+def _what_is_left(attempt: Attempt) -> Finding:
+    problem = attempt.outcomes[_set_aside(attempt)[0]].problem
+    return Finding("also-fails", {"problem": problem if problem and problem.place else None})
 
 
 def _worth_trying(context: Context, suspects: list[Suspect], near: list[Place]) -> list[int]:
     """The longer a function is, the more each trial costs, and the fewer are made."""
-    problem = context.attempt.problem
+    attempt, problem = context.attempt, context.attempt.problem
+    # A slip in a formula spoils most cases. What fixes only a rare case just steps around it.
+    is_rare = context.is_numeric and 2 * len(attempt.failing) < len(attempt.cases)
     positions = []
     for position, suspect in enumerate(suspects):
         is_far = problem and suspect.place not in [problem.place, *near]
-        if not (is_far and suspect.kind in VAGUE):
+        if suspect.kind not in VAGUE or not (is_far or is_rare):
             positions.append(position)
-    positions.sort(key=lambda position: suspects[position].place not in near)
+    positions.sort(key=lambda n: (suspects[n].kind in VAGUE, suspects[n].place not in near))
     return positions[: max(MIN_TRIALS, WORK // (len(expressions_of(context)) + 1))]
 
 
@@ -80,24 +105,24 @@ class _Search:
     def __init__(self, context: Context, scope: EditScope, suspects: list[Suspect]) -> None:
         self._context, self._attempt = context, context.attempt
         self._scope, self._suspects = scope, suspects
-        self._deadline = context.backend.spent + SECONDS
         self._running: set[int] = set()  # the edits that do not break the function
+        self._aside = [] if context.is_numeric else _set_aside(self._attempt)
         # The case that is tried first should rule out most edits, so it is not a trivial one.
-        self._first = self._attempt.failing[len(self._attempt.failing) // 2]
-        self.partial_fix: Candidate = []  # it fixes every wrong value, but not an exception
+        failing = [case for case in self._attempt.failing if case not in self._aside]
+        self._first = failing[len(failing) // 2]
+        self.partial_fix: Candidate = []  # it fixes every case but those that are set aside
 
     def first_fix(self, candidates: list[Candidate]) -> Candidate:
         attempt = self._attempt
-        for start in range(0, len(candidates), BATCH):
-            if self._context.backend.spent > self._deadline:
-                break
-            batch = candidates[start : start + BATCH]
+        for batch in batches.within(SECONDS, self._context.backend, candidates):
             results = self._call([attempt.arguments(self._first)] * len(batch), batch)
             for candidate, result in zip(batch, results, strict=True):
                 if not result.outcome.problem or attempt.outcomes[self._first].problem:
                     self._running.update(candidate)
                 if attempt.is_right(self._first, result) and self._fixes(candidate):
                     return candidate
+            if self.partial_fix:
+                break
         return []
 
     def pairs(self) -> list[Candidate]:
@@ -110,21 +135,30 @@ class _Search:
 
     def _fixes(self, candidate: Candidate) -> bool:
         attempt = self._attempt
-        others = sorted(attempt.cases, key=attempt.size, reverse=True)
-        raising = [case for case in others if attempt.outcomes[case].problem]
-        if attempt.outcomes[self._first].problem:
-            raising = []
-        others = [case for case in others if case not in raising and case != self._first]
+        others = [case for case in attempt.cases if case not in [self._first, *self._aside]]
+        others.sort(key=attempt.size, reverse=True)
         for cases in (others[:2], others[2:]):  # most edits that got this far fail the next case
             if not all(self._right_on(attempt, cases, candidate)):
                 return False
-        if not self._holds_on_spare_cases(candidate):
+        if not self._fixes_other_parts(candidate):
             return False
-        if all(self._right_on(attempt, raising, candidate)):
+        if self._context.is_cheap and not self._holds_on_spare_cases(candidate):
+            return False
+        if all(self._right_on(attempt, self._aside, candidate)):
             return True
-        if not self._context.is_numeric and self._suspects[candidate[0]].kind not in VAGUE:
+        if self._suspects[candidate[0]].kind not in VAGUE:
             self.partial_fix = self.partial_fix or candidate
         return False
+
+    def _fixes_other_parts(self, candidate: Candidate) -> bool:
+        """An exception stops every part that shares the call. Dropping their work is no fix."""
+        own, scorer = self._attempt, self._context.scorer
+        for part in scorer.key.parts_of(own.function) if own.problem else []:
+            if part is not own.part and part.cases == own.part.cases:
+                other = scorer.attempt(part)
+                if not all(self._right_on(other, list(other.cases), candidate)):
+                    return False
+        return True
 
     def _holds_on_spare_cases(self, candidate: Candidate) -> bool:
         """An edit that fits the scored cases by accident breaks some of these, or fixes few."""

@@ -33,7 +33,7 @@ def _explains(helper: Attempt, caller: Attempt) -> bool:
         if helper.problem and helper.problem.kind == problem.kind != "exception":
             return True  # a dead worker leaves no traceback
     wanted = set(caller.names)
-    if wanted & set(helper.function.returns) and not wanted & set(helper.names):
+    if not problem and wanted & set(helper.function.returns) and not wanted & set(helper.names):
         return False  # the helper's gradient cannot spoil the caller's cost
     # The caller got values back, so only wrong values, on much of the input, can be the cause.
     wrong = [n for n in helper.cases if not helper.right[n] and not helper.outcomes[n].problem]

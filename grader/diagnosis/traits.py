@@ -9,16 +9,18 @@ import numpy as np
 # Cases that programs often get wrong. One such case is evidence; other traits need more.
 SPECIAL = (
     "empty",
+    "empty-list",
+    "empty-tuple",
     "zero",
     "one-item",
     "one-row",
     "equals-item",
+    "at-least-largest",
+    "at-most-smallest",
     "above-items",
     "below-items",
     "equals-last",
     "equals-first",
-    "at-least-largest",
-    "at-most-smallest",
     "not-in",
     "several-times",
     "repeats",
@@ -28,7 +30,7 @@ SPECIAL = (
     "above-zero",
 )
 # These leave so little else to vary that a case of their own cannot be a coincidence.
-CERTAIN = ("empty",)
+CERTAIN = ("empty", "empty-list", "empty-tuple")
 ORDINARY = (
     "plain-number",
     "matrix",
@@ -102,9 +104,13 @@ def _kinds(value: Any) -> Iterator[str]:
         return
     if isinstance(value, int | float):
         yield "plain-number"
-        yield "zero" if value == 0 else "above-zero" if value > 0 else "negative"
+        if value <= 0:
+            yield "negative" if value else "zero"
+        elif isinstance(value, float):  # much wrong code is right when a count is 0
+            yield "above-zero"
     if isinstance(value, list | tuple):
-        yield "list" if isinstance(value, list) else "tuple"
+        kind = "list" if isinstance(value, list) else "tuple"
+        yield kind if value else f"empty-{kind}"
     if isinstance(value, np.ndarray) and value.dtype.kind in "iu":
         yield "whole-numbers"
     if isinstance(value, np.ndarray) and value.ndim == 2:

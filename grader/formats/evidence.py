@@ -9,12 +9,14 @@ from grader.formats import display
 from grader.formats.catalogue import say
 from grader.languages.backend import Backend
 from grader.languages.notation import notation
+from grader.model.comparisons import Close
 from grader.model.key import Observed
 from grader.model.kinds import Drawing, Marks, Opaque
 from grader.model.numeric import numbers, shaped
 from grader.model.report import Checkpoint, Example, Series
 from grader.scoring.attempt import Attempt
 
+LONG_VECTOR = 6
 CHECKPOINT_ENTRIES = 5
 
 
@@ -38,6 +40,7 @@ def example(attempt: Attempt, backend: Backend) -> Example:
             break
     else:
         got += _largest_difference(yours, expected, language)
+    got += _wrong_entries(yours, expected, language)
     return Example(_call(attempt, backend), got, right + _ranges(attempt), outcome.printed)
 
 
@@ -107,6 +110,23 @@ def _ranges(attempt: Attempt) -> str:
             low, high = map(repr, bounds)
         lines += "\n" + say("example-range", label=_label(attempt, name), low=low, high=high)
     return lines
+
+
+def _wrong_entries(yours: Observed, expected: Observed, language: str) -> str:
+    """Which entries of a long vector differ, if some do not."""
+    for name, value in yours.items():
+        right = numbers(expected[name])
+        is_long = right is not None and right.squeeze().ndim == 1 and right.size >= LONG_VECTOR
+        got = shaped(value, right) if right is not None and is_long else None
+        if got is None or right is None:
+            continue
+        wrong = np.flatnonzero(~np.isclose(got, right, Close().rtol, Close().atol))
+        if 0 < len(wrong) < right.size:
+            runs = np.split(wrong, np.flatnonzero(np.diff(wrong) > 1) + 1)
+            ranges = [(int(run[0]), int(run[-1])) for run in runs]
+            facts = {"ranges": ranges, "count": len(wrong), "total": right.size}
+            return "\n" + say("example-wrong-entries", language, **facts)
+    return ""
 
 
 def _largest_difference(yours: Observed, expected: Observed, language: str) -> str:

@@ -28,4 +28,5 @@ class Expression(Struct):
     is_whole: bool = False  # it is all of that variable
     returned: int | None = None  # which of its function's returned values it is
     in_loop: bool = False
+    gives_nothing: bool = False  # a call that is made for its effect, such as one that prints
     number: float | None = None  # the value of a literal

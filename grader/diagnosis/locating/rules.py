@@ -13,6 +13,7 @@ from grader.diagnosis.locating.versions import OwnValue, Version
 from grader.model.comparisons import Close
 from grader.model.finding import Finding
 
+MAX_STEPS = 2  # in one hint
 MAX_RIGHT_VARIABLES = 4
 
 
@@ -93,7 +94,7 @@ def any_step(context: Context) -> list[Finding]:
     location = locate(context)
     if not location:
         return []
-    return [_describe(location, version) for version in location.fix.versions]
+    return [_describe(location, version) for version in location.fix.versions[:MAX_STEPS]]
 
 
 def _describe(location: Location, version: Version) -> Finding:
@@ -156,7 +157,23 @@ def _shape(traced: Traced, own: OwnValue) -> str:
 
 
 def right_so_far(context: Context) -> list[Finding]:
-    """The student's last few variables that hold right values on every case."""
+    """The student's last few variables that hold right values on every case.
+
+    Parts that one exception stops get one hint, so it names what is right for all of them.
+    """
+    names, problem = _right_variables(context), context.attempt.problem
+    for part in context.key.parts_of(context.attempt.function) if problem else []:
+        other = Context(context.scorer.attempt(part), context.scorer, context.shared)
+        if problem and other.attempt.problem and other.attempt.problem.place == problem.place:
+            right_there = _right_variables(other)
+            names = [name for name in names if name in right_there]
+    if not names:
+        return []
+    facts = {"names": names[-MAX_RIGHT_VARIABLES:], "stopped": bool(problem)}
+    return [Finding("right-so-far", facts)]
+
+
+def _right_variables(context: Context) -> list[str]:
     traced = trace(context) if context.is_numeric else None
     if not traced or len(traced.traces) < shapes.MIN_CASES:
         return []
@@ -165,13 +182,7 @@ def right_so_far(context: Context) -> list[Finding]:
     names = []
     for name, position in traced.right_variables().items():
         match = traced.match(position)
-        if (
-            not has_names
-            or (match and match.right.name)
-            or name in context.attempt.function.returns
-        ):
+        is_named = name in context.attempt.function.returns or (match and match.right.name)
+        if is_named or not has_names:
             names.append(name)
-    names = names[-MAX_RIGHT_VARIABLES:]
-    if not names:
-        return []
-    return [Finding("right-so-far", {"names": names, "stopped": bool(traced.problem)})]
+    return names

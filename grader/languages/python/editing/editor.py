@@ -74,15 +74,15 @@ class Editor:
 
 def _edits(draft: Draft, lines: set[int] | None, arrays: bool) -> Iterator[Edit]:
     """Each rule at each place where it fits, and at all of them: a slip is often repeated."""
-    for edit in moves.edits(draft):
-        if lines is None or edit.line in lines:
-            yield edit
-    seen = set()
+    edits = [edit for edit in moves.edits(draft) if lines is None or edit.line in lines]
     for found in draft.rewrites(rules.RULES if arrays else rules.WITHOUT_ARRAYS, lines):
-        for edit in found + _together(found):
-            if edit.splices not in seen:
-                seen.add(edit.splices)
-                yield edit
+        edits += found + _together(found)
+    edits.sort(key=lambda edit: edit.kind not in rules.BEFORE_MOVES)
+    seen = set()
+    for edit in edits:
+        if edit.splices not in seen:
+            seen.add(edit.splices)
+            yield edit
 
 
 def _together(edits: list[Edit]) -> list[Edit]:

@@ -7,6 +7,7 @@ from typing import Any
 from grader.languages.python.editing.draft import Draft, Edit, Splice, statements
 
 _LOOPS = (ast.For, ast.While)
+_SIMPLE = (ast.Assign, ast.AugAssign, ast.Expr)
 _INDENT = 4
 
 
@@ -15,6 +16,7 @@ def edits(draft: Draft) -> Iterator[Edit]:
     for parent in every:
         for block in (getattr(parent, "body", []), getattr(parent, "orelse", [])):
             for position, statement in enumerate(block):
+                yield from _swap(draft, statement, block[position + 1 : position + 2])
                 if isinstance(statement, ast.For | ast.While | ast.If):
                     yield from _indentation(draft, statement, block[position + 1 : position + 2])
     for loop in every:
@@ -39,6 +41,20 @@ def _indentation(draft: Draft, block: Any, following: list[ast.stmt]) -> Iterato
         yield draft.edit("not-indented", statement, Splice(*draft.line_span(statement), inside))
 
 
+def _swap(draft: Draft, first: ast.stmt, following: list[ast.stmt]) -> Iterator[Edit]:
+    """Two simple statements in the other order, if they have a variable in common."""
+    for second in following:
+        is_simple = isinstance(first, _SIMPLE) and isinstance(second, _SIMPLE)
+        if is_simple and _variables(first) & _variables(second) & set(draft.variables):
+            earlier = Splice(*draft.span(first), draft.code(second))
+            later = Splice(*draft.span(second), draft.code(first))
+            yield draft.edit("statement-order", first, earlier, later)
+
+
+def _variables(node: ast.AST) -> set[str]:
+    return {inner.id for inner in ast.walk(node) if isinstance(inner, ast.Name)}
+
+
 def _early_returns(draft: Draft, loop: Any) -> Iterator[Edit]:
     """The `return` in the last `else` of a loop, moved to after the loop."""
     last = loop.body[-1]
@@ -53,12 +69,10 @@ def _early_returns(draft: Draft, loop: Any) -> Iterator[Edit]:
 def _resets(draft: Draft, loop: Any, every: list[Any]) -> Iterator[Edit]:
     """An assignment above a loop, repeated at the start of each pass."""
     top = draft.line_span(loop.body[0])[0]
-    used = {node.id for node in ast.walk(loop) if isinstance(node, ast.Name)}
     for statement in every:
         if not isinstance(statement, ast.Assign) or statement.lineno >= loop.lineno:
             continue
-        names = [node.id for node in ast.walk(statement.targets[0]) if isinstance(node, ast.Name)]
-        if used.intersection(names):
+        if _variables(statement.targets[0]) & _variables(loop):
             starts_a_total = isinstance(statement.value, ast.Constant | ast.List | ast.Tuple)
             again = Splice(top, top, _indented(draft, statement, loop.body[0].col_offset))
             yield draft.edit("not-reset" if starts_a_total else "stale-value", statement, again)

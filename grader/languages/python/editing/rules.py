@@ -167,13 +167,16 @@ RULES: dict[str, list[str]] = {
     "missing-sign": ["F(A) -> F(-A)", "F(A) -> -F(A)"],
     "missing-entries": ["N -> N[1:]", "N -> N[V]", "N -> N[0]", "N -> N[:, 1:]"],
     "whole-tuple": _each("F({0}) -> F({0})[0]", ("A, B, C", "A, B, C, D")),
-    "missing-one": ["N -> N + 1", "N -> N - 1"],
+    "missing-one": ["N -> N + 1", "N -> N - 1", "return F(A) -> return F(A) + 1"],
     "missing-step": [
         "N -> 1 - N",
         "N -> N ** 2",
         *_each("N -> np.{0}(N)", ("log", "exp", "sum", "sqrt", "abs")),
     ],
 }
+
+# Where one of these fixes a function, moving a statement often does too, but says less.
+BEFORE_MOVES = ("not-copied",)
 
 # Making one of these at every place at once would be a different program, not a repeated slip.
 NEVER_REPEATED = ("wrong-variable", "missing-division", "missing-entries", "result-dropped")

@@ -1,6 +1,6 @@
 """Rewrites functions so that the value of each expression passes through a probe.
 
-`h = sigmoid(X @ theta)` becomes `h = probe(3, sigmoid(probe(2, probe(0, X) @ probe(1, theta))))`.
+`c = sqrt(a + b)` becomes `c = probe(3, sqrt(probe(2, probe(0, a) + probe(1, b))))`.
 The same pass notes where each value comes from. The original tree is left as it is.
 """
 
@@ -28,6 +28,7 @@ _PROBED = (
     ast.IfExp,
     ast.ListComp,
 )
+_IN_PLACE_METHODS = ("append", "extend", "insert", "remove", "reverse", "sort", "fill", "update")
 _LEFT_ALONE = (ast.Lambda, ast.JoinedStr, ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
@@ -200,6 +201,8 @@ class _Function:
         self.conditions = list(outer)
         if isinstance(node, ast.For):
             node.iter = self.value(node.iter, self.conditions)
+            if _is_probe(node.iter):
+                self.expressions[-1].variable = _variable_of(node.target)
             node.target = self.target(node.target, [])
         first = len(self.expressions)
         self.loops += 1
@@ -263,10 +266,14 @@ class _Function:
             role = "entrywise"
         if isinstance(node, ast.Compare) and len(node.ops) == 1:
             role = "entrywise"
+        probed = self.probe(probed, node, role, operands, inputs)
         if isinstance(node, ast.Call):
             callee = getattr(node.func, "id", None) or getattr(node.func, "attr", "")
-            self.calls.append((len(self.expressions), callee))
-        return self.probe(probed, node, role, operands, inputs)
+            self.calls.append((inputs[-1], callee))
+            is_method = isinstance(node.func, ast.Attribute) and not self.is_library(node.func)
+            gives_nothing = callee in _IN_PLACE_METHODS if is_method else callee == "print"
+            self.expressions[-1].gives_nothing = gives_nothing
+        return probed
 
     def operands(self, original: Any, inputs: list[int]) -> Any:
         """A copy of a node, with probes on what is inside it."""

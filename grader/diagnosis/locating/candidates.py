@@ -1,0 +1,130 @@
+"""Which right values are worth a trial in place of which of the student's expressions."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from grader.diagnosis.locating import differences
+from grader.diagnosis.locating.traced import Traced
+from grader.diagnosis.locating.versions import OwnValue, RightValue, Version, equal, versions
+from grader.model.numeric import shaped
+
+
+class Candidates:
+    def __init__(self, traced: Traced) -> None:
+        self.traced, self.case = traced, traced.first
+        self.positions = traced.leading_to(traced.ends)
+        had = {match.right for match in map(traced.match, self.positions) if match}
+        self.missing = [right for right in traced.right_values if right not in had]
+        self.by_size: dict[int, list[RightValue]] = {}
+        for right in traced.right_values:
+            self.by_size.setdefault(right.arrays[self.case].size, []).append(right)
+
+        observed = traced.attempt.observed[self.case] or {}
+        answer = traced.answer.arrays.get(self.case)
+        is_misshapen = answer is not None and shaped(observed.get(traced.name), answer) is None
+        self.shapes_in_doubt = bool(traced.problem) or is_misshapen
+
+    def answers(self) -> Iterator[list[Version]]:
+        """The answer in place of what is returned. It says the least, so it is tried last."""
+        traced = self.traced
+        if not traced.problem and self.case in traced.answer.arrays:
+            for position in traced.ends:
+                yield [next(versions(traced.own[position], traced.answer, self.case))]
+
+    def steps(self) -> Iterator[Version]:
+        """In the order in which the expressions run, so the first that helps is the earliest."""
+        traced = self.traced
+        for position in self.positions:
+            own, expression = traced.own[position], traced.expressions[position]
+            is_returned = position in traced.ends and not traced.problem
+            if is_returned or expression.role == "literal":
+                continue
+            if own.example.size and not traced.is_placeholder(position):
+                yield from self.nearly_the_same(own)
+            if own.lengths and self.shapes_in_doubt:
+                yield from self.turned(own)
+            if not self.is_copy(own) and not traced.is_settled(position):
+                yield from self.others(own)
+
+    def is_copy(self, own: OwnValue) -> bool:
+        """Whether this only reads a variable, whose value was tried where it was made."""
+        expression = self.traced.expressions[own.position]
+        if expression.role != "variable":
+            return False
+        sources = [self.traced.own[n] for n in expression.inputs if n in self.traced.own]
+        return own.repeats or any(source.example == own.example for source in sources)
+
+    def nearly_the_same(self, own: OwnValue) -> Iterator[Version]:
+        """Right values that are the student's with one row, column or entry more or less."""
+        size = own.example.size // own.example.count
+        sizes = set()
+        for length in own.lengths:
+            sizes |= {size + size // length, size - size // length}
+        for right_size, rights in self.by_size.items():
+            if right_size in sizes or (own.repeats and any(right_size % s == 0 for s in sizes)):
+                for right in rights:
+                    for version in versions(own, right, self.case):
+                        if self.is_nearly_the_same(version):
+                            yield version
+
+    def is_nearly_the_same(self, version: Version) -> bool:
+        needed = None if version.keeps_shape else version.on(self.case)
+        if not needed:
+            return False
+        finding = differences.of_shape([(version.own.example.stack(), needed.stack())])
+        return bool(finding and "end" in finding.facts)
+
+    def turned(self, own: OwnValue) -> Iterator[Version]:
+        """The student's own value transposed; or a vector as a column, or flat."""
+        forms: list[dict[int, np.ndarray]] = [{}, {}]
+        for case, value in own.series.items():
+            if value.shape is not None and 1 <= len(value.shape) <= 2:
+                stack = value.stack().astype(value.kind)
+                forms[0][case] = stack.swapaxes(1, 2) if stack.ndim == 3 else stack[:, :, None]
+                if stack.ndim == 3 and len(own.lengths) == 1:
+                    forms[1][case] = stack.reshape(len(stack), -1)
+        for stacks in forms[::-1]:
+            if self.case in stacks:
+                yield Version(own, RightValue("", stacks), (), keeps_shape=False, is_cut=True)
+
+    def others(self, own: OwnValue) -> Iterator[Version]:
+        """Right values that the student's code has nowhere."""
+        is_count = own.example.kind == "int" and not own.lengths
+        # A wrong shape is looked for in what a line gives, and not in every piece of it.
+        expression = self.traced.expressions[own.position]
+        is_whole_line = bool(expression.variable) or expression.returned is not None
+        is_suspect = is_whole_line or own.position in self.traced.ends
+        may_change_shape = is_suspect and (self.shapes_in_doubt or own.example.shape is None)
+        for right in self.traced.right_values:
+            array = right.arrays[self.case]
+            if right not in self.missing and not (is_count and right.is_given):
+                continue
+            if is_count != (array.dtype.kind == "i" and array.ndim == 0) and not own.repeats:
+                continue
+            for version in versions(own, right, self.case):
+                if version.keeps_shape and own.example.shape is not None:
+                    yield from self.with_either_sign(version)
+                elif not right.is_given and (may_change_shape or self.is_other_slice(version)):
+                    yield replace(version, keeps_shape=False)
+
+    def is_other_slice(self, version: Version) -> bool:
+        """Whether a variable's matrix has the right value's rows, and other columns."""
+        own, array = version.own, version.right.arrays[self.case].transpose(version.axes)
+        is_matrix = len(own.lengths) == array.ndim == 2 and not own.repeats
+        is_variable = self.traced.expressions[own.position].is_whole
+        return is_matrix and is_variable and own.lengths[0] == len(array)
+
+    def with_either_sign(self, version: Version) -> Iterator[Version]:
+        """The student may carry a minus that the reference applies elsewhere."""
+        own, needed = version.own.example, version.on(self.case)
+        if not needed or own.shape is None or equal(own, needed):
+            return
+        is_cut_short = self.traced.problem and needed.count > own.count
+        is_constant = needed.count == 1 and (own.stack() == own.stack()[0]).all()
+        if needed.count != own.count and not is_cut_short and not is_constant:
+            return
+        yield version
+        if own.size == needed.size and np.vdot(own.stack(), needed.stack()) < 0:
+            yield replace(version, negated=True)
