@@ -45,14 +45,10 @@ def symptom(context: Context) -> list[Finding]:
 
 def on_empty_input(context: Context) -> list[Finding]:
     """An exception that needs no further search: the code does not expect an empty input."""
+    problem = context.attempt.problem
     condition = conditions.when_it_fails(context)
-    if (
-        context.attempt.problem
-        and condition
-        and condition[0].facts["traits"][0].kind in traits.CERTAIN
-    ):
-        facts = condition[0].facts | {"problem": context.attempt.problem}
-        return [Finding("empty-input", facts, context.attempt.problem.place)]
+    if problem and condition and condition[0].facts["traits"][0].kind in traits.CERTAIN:
+        return [Finding("empty-input", condition[0].facts | {"problem": problem}, problem.place)]
     return []
 
 

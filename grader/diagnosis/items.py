@@ -7,6 +7,7 @@ from typing import Any
 from grader.diagnosis.context import Context
 from grader.diagnosis.symptoms import wrong_name
 from grader.model.finding import Finding
+from grader.model.kinds import Opaque
 
 Items = list[str]  # each item's text, so that any kind of item can be counted
 
@@ -38,10 +39,15 @@ def turned_or_unchanged(context: Context) -> list[Finding]:
 
 
 def difference(context: Context) -> list[Finding]:
+    attempt, name = context.attempt, wrong_name(context.attempt)
+    observed = attempt.observed[attempt.shown]
+    got = observed[name] if observed else None
+    if isinstance(got, Opaque) and _items(attempt.part.expected[attempt.shown][name]) is not None:
+        return [Finding("not-items", {"term": name, "kind": got.kind})]
     pairs = _pairs(context).values()
     for how, holds in DIFFERENCES.items():
         if pairs and all(holds(got, right) for got, right in pairs):
-            return [Finding("wrong-items", {"term": wrong_name(context.attempt), "how": how})]
+            return [Finding("wrong-items", {"term": name, "how": how})]
     return []
 
 

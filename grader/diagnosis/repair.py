@@ -54,11 +54,8 @@ def edits(context: Context) -> list[Finding]:
     findings = []
     for position in fix or search.partial_fix:
         suspect = suspects[position]
-        findings.append(
-            Finding(
-                suspect.kind, {"suspect": suspect, "has_arrays": context.is_numeric}, suspect.place
-            )
-        )
+        facts = {"suspect": suspect, "has_arrays": context.is_numeric}
+        findings.append(Finding(suspect.kind, facts, suspect.place))
     if findings and not fix:
         findings.append(_what_is_left(context.attempt))
     return findings

@@ -22,6 +22,7 @@ def edits(draft: Draft) -> Iterator[Edit]:
     for loop in every:
         if isinstance(loop, _LOOPS):
             yield from _early_returns(draft, loop)
+            yield from _breaks(draft, loop)
             yield from _resets(draft, loop, every)
         if isinstance(loop, ast.For) and isinstance(loop.iter, ast.Name):
             copied = Splice(*draft.span(loop.iter), f"list({loop.iter.id})")
@@ -64,6 +65,17 @@ def _early_returns(draft: Draft, loop: Any) -> Iterator[Edit]:
         end = draft.line_span(loop)[1]
         after = Splice(end, end, "\n" + _indented(draft, last, loop.col_offset))
         yield draft.edit("returns-early", last, Splice(*draft.span(last), "pass"), after)
+
+
+def _breaks(draft: Draft, loop: Any) -> Iterator[Edit]:
+    """A `break` at the end of each branch of an `if` in a loop."""
+    branches = [statement for statement in loop.body if isinstance(statement, ast.If)]
+    for branch in branches:
+        branches += [statement for statement in branch.orelse if isinstance(statement, ast.If)]
+        last = branch.body[-1]
+        if isinstance(last, _SIMPLE):
+            end = draft.span(last)[1]
+            yield draft.edit("goes-on", last, Splice(end, end, "; break"))
 
 
 def _resets(draft: Draft, loop: Any, every: list[Any]) -> Iterator[Edit]:

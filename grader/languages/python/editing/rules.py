@@ -10,6 +10,7 @@ from itertools import permutations, product
 
 ARITHMETIC = ("+", "-", "*", "/", "**", "@")
 COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
+CHAINS = ("< B <", "<= B <", "< B <=", "<= B <=")
 REDUCTIONS = ("sum", "mean", "std", "var", "max", "argmax", "min", "argmin")
 SLICES = ("[0]", "[1]", "[-1]", "[1:]", "[2:]", "[:-1]", "[:1]", "[1:-1]", "[:, 0]", "[:, 1:]")
 SIMILAR_FUNCTIONS = (
@@ -60,6 +61,19 @@ def _axes() -> list[str]:
     for name, axis in product(REDUCTIONS, (0, 1)):
         rules += _either_way(f"A.{name}()", f"A.{name}(axis={axis})")
         rules += _either_way(f"A.{name}(B)", f"A.{name}(B, axis={axis})")
+    return rules
+
+
+def _by_one_field() -> list[str]:
+    """Items that are compared whole, where one of their fields should decide."""
+    rules = []
+    for field in (0, 1, -1):
+        key = f"key=lambda item: item[{field}]"
+        rules += _each(f"N {{0}} M -> N[{field}] {{0}} M[{field}]", COMPARISONS[:4])
+        rules += _each(f"{{0}}(A) -> {{0}}(A, {key})", ("max", "min", "sorted"))
+        rules.append(f"sorted(A, reverse=B) -> sorted(A, reverse=B, {key})")
+        rules.append(f"A.sort() -> A.sort({key})")
+        rules.append(f"A.sort(reverse=B) -> A.sort(reverse=B, {key})")
     return rules
 
 
@@ -121,7 +135,8 @@ RULES: dict[str, list[str]] = {
         *_either_way("A[B]", "A[:, B]"),
         *_either_way("A[B, :]", "A[:, B]"),
     ],
-    "comparison": [*_swaps("A {0} B", COMPARISONS), "A is B -> A == B"],
+    "comparison": [*_swaps("A {0} B", COMPARISONS), *_swaps("A {0} C", CHAINS), "A is B -> A == B"],
+    "whole-items": _by_one_field(),
     "condition-reversed": ["not A -> A", *_swaps("A {0} B", ("in", "not in"))],
     "true-for-false": _either_way("True", "False"),
     "sign": ["-A -> A", "A - B -> B - A", *_swaps("A {0} B", "+-"), *_swaps("A {0}= B", "+-")],
