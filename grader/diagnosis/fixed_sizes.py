@@ -56,7 +56,18 @@ def _guesses(context: Context, expressions: list[Expression]) -> Iterator[Guess]
             groups = [positions] + [[n] for n in positions if len(positions) > 1]
             for name in symbols:
                 for group in groups:
-                    yield group, name, added
+                    if not _stands_beside(context.own_name(name), group, expressions):
+                        yield group, name, added
+
+
+def _stands_beside(name: str, positions: list[int], expressions: list[Expression]) -> bool:
+    """In `n > 4`, putting n for the 4 only switches the test off."""
+    for expression in expressions:
+        if expression.role == "entrywise" and set(positions).intersection(expression.inputs):
+            operands = [expressions[position].code for position in expression.inputs]
+            if name in operands:
+                return True
+    return False
 
 
 def _fails_unless_sizes_fit(context: Context) -> bool:

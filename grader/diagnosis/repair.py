@@ -92,7 +92,9 @@ def _worth_trying(context: Context, suspects: list[Suspect], near: list[Place]) 
     positions = []
     for position, suspect in enumerate(suspects):
         is_far = problem and suspect.place not in [problem.place, *near]
-        if suspect.kind not in VAGUE or not (is_far or is_rare):
+        if is_rare and suspect.kind in (*VAGUE, "brackets"):
+            continue
+        if not (is_far and suspect.kind in VAGUE):
             positions.append(position)
     positions.sort(key=lambda n: (suspects[n].kind in VAGUE, suspects[n].place not in near))
     return positions[: max(MIN_TRIALS, WORK // (len(expressions_of(context)) + 1))]

@@ -124,13 +124,13 @@ def _kinds(value: Any) -> Iterator[str]:
         return
     if len(items) < 2:
         yield "one-item" if items else "empty"
-    elif _is_labels(value):
+    if _is_labels(value):
         counts = Counter(items)
-        if len(counts) == 1:
+        if len(counts) == 1 and len(items) > 1:
             yield "one-label"
         if 1 in counts.values():
             yield "lone-label"
-    else:
+    elif len(items) > 1:
         if len(set(map(repr, items))) < len(items):
             yield "repeats"
         if not isinstance(value, np.ndarray):

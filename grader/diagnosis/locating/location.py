@@ -41,7 +41,8 @@ class Location:
             if expression.role == "variable" and expression.place == own.place:
                 read.append(position)
         is_calculation = own.role in ("entrywise", "operation")
-        return is_calculation and bool(read) and all(map(traced.match, read))
+        matches = [traced.match(position) for position in read]
+        return is_calculation and bool(read) and all(m and not m.negated for m in matches)
 
     @cached_property
     def lines(self) -> list[Place]:

@@ -94,10 +94,11 @@ def any_step(context: Context) -> list[Finding]:
     location = locate(context)
     if not location:
         return []
-    return [_describe(location, version) for version in location.fix.versions[:MAX_STEPS]]
+    supplied = context.key.support.names
+    return [_describe(location, version, supplied) for version in location.fix.versions[:MAX_STEPS]]
 
 
-def _describe(location: Location, version: Version) -> Finding:
+def _describe(location: Location, version: Version, supplied: list[str]) -> Finding:
     traced = location.traced
     needed = {case: version.on(case) for case in traced.traces}
     needed_shapes = {case: value.shape or () for case, value in needed.items() if value}
@@ -112,7 +113,7 @@ def _describe(location: Location, version: Version) -> Finding:
         "shape": shape if version.own.example.shape is not None else "",
         "needed": needed_shape,
         "earlier": sorted({e.place.line for e in earlier if e.function == step.function}),
-        "helpers": sorted({e.function for e in earlier} - {step.function}),
+        "helpers": sorted({e.function for e in earlier} - {step.function, *supplied}),
         "inputs_right": location.has_right_inputs(version),
         "is_enough": location.fix.is_complete,
         "rest_works": len(location.fix.versions) == 1 and not is_result and not others_fail,

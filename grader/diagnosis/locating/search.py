@@ -84,8 +84,8 @@ class _Search:
             self.partial.append(version)
             if len(self.partial) > 1 and self.fixes(self.partial):
                 return Fix(self.fewest(self.partial))
-        if self.traced.problem and not self.unblocking and self.unblocks(version, result):
-            self.unblocking = version
+        if self.traced.problem and self.unblocks(version, result):
+            self.unblocking = version  # the latest, since ones go in after the other steps
         return None
 
     def fewest(self, versions: list[Version]) -> list[Version]:
@@ -130,6 +130,8 @@ class _Search:
         """Whether a value that differs only by its ones gets every case past the failing line."""
         assert self.traced.problem
         place = self.traced.problem.place
+        if self.unblocking and self.traced.expressions[version.own.position].role == "variable":
+            return False
         if result.outcome.problem and result.outcome.problem.place == place:
             return False
         difference = shape_difference(version)

@@ -31,7 +31,10 @@ def expressions_of(context: Context) -> list[Expression]:
     if "trace" not in context.backend.abilities:
         return []
     if ("expressions", wanted) not in context.shared:
-        context.shared["expressions", wanted] = context.backend.expressions(wanted)
+        listed = context.backend.expressions(wanted)
+        inputs = [position for expression in listed for position in expression.inputs]
+        is_valid = set(inputs) <= set(range(len(listed)))  # they come from the worker
+        context.shared["expressions", wanted] = listed if is_valid else []
     expressions: list[Expression] = context.shared["expressions", wanted]
     return expressions
 
@@ -41,7 +44,7 @@ def trace(context: Context) -> "Traced | None":
     memo = ("trace", context.attempt.part.id)
     if memo not in context.shared:
         context.shared[memo] = None  # also if it fails, it is tried once
-        if context.is_cheap and context.attempt.function.returns:
+        if context.is_cheap and context.attempt.function.is_traceable:
             context.shared[memo] = _record(context)
     traced: Traced | None = context.shared[memo]
     return traced
@@ -65,7 +68,7 @@ def _record(context: Context) -> "Traced | None":
         ended_alike = bool(result.outcome.problem) == bool(attempt.outcomes[case].problem)
         if ended_alike and attempt.is_right(case, result) == attempt.right[case]:
             traces[case] = unpack(result.outcome.trace)
-    if first not in traces or not _is_valid(expressions, traces.values()):
+    if first not in traces or not set().union(*traces.values()) <= set(range(len(expressions))):
         return None
     return Traced(attempt, expressions, traces, first)
 
@@ -91,12 +94,6 @@ def _ambiguity(attempt: Attempt, case: int) -> tuple[int, bool, int, int]:
         if isinstance(value, int):
             lengths.add(value)
     return by_chance, bool(attempt.outcomes[case].problem), -len(lengths), attempt.size(case)
-
-
-def _is_valid(expressions: list[Expression], traces: Iterable[Trace]) -> bool:
-    """Positions come from the worker, so they are checked."""
-    used = {position for expression in expressions for position in expression.inputs}
-    return used.union(*traces) <= set(range(len(expressions)))
 
 
 class Traced:
@@ -203,7 +200,8 @@ class Traced:
             return True
         if not own.example.size:
             return False
-        for filler in (0, 1):
+        is_filled_in = self.expressions[position].role in ("changed", "looped", "variable")
+        for filler in (0,) if is_filled_in else (0, 1):
             if all(v.shape is None or (v.stack() == filler).all() for v in own.series.values()):
                 return True
         return False

@@ -1,8 +1,9 @@
 """Rewriting rules of the form "pattern -> replacement", and how they match code.
 
 In a pattern, A to D stand for any expression, N and M for a variable, K for a number, and F for
-whatever is called. In a replacement, V stands for each of the function's variables in turn. A
-pattern that ends in a semicolon is an expression that stands alone on its line.
+whatever is called. P and Q stand for sizes that are not written as numbers. In a replacement, V
+stands for each of the function's variables in turn. A pattern that ends in a semicolon is an
+expression that stands alone on its line.
 """
 
 import ast
@@ -11,7 +12,7 @@ from collections.abc import Callable, Collection
 from functools import cache
 from typing import Any
 
-_HOLE = re.compile(r"\b[A-DFKMNV]\b")
+_HOLE = re.compile(r"\b[A-DFKMNPQV]\b")
 
 
 class Rule:
@@ -60,7 +61,7 @@ def _fits(pattern: Any, node: Any, holes: dict[str, ast.AST], variables: Collect
             return isinstance(node, ast.Name) and node.id in variables
         if pattern.id == "K":
             return isinstance(node, ast.Constant) and type(node.value) in (int, float)
-        return True
+        return pattern.id not in "PQ" or not _is_written_size(node)
     if type(pattern) is not type(node):
         return False
     if isinstance(pattern, list):
@@ -73,6 +74,12 @@ def _fits(pattern: Any, node: Any, holes: dict[str, ast.AST], variables: Collect
     else:
         return bool(pattern == node)
     return all(_fits(expected, actual, holes, variables) for expected, actual in pairs)
+
+
+def _is_written_size(node: ast.AST) -> bool:
+    if isinstance(node, ast.Tuple | ast.List):
+        return any(map(_is_written_size, node.elts))
+    return isinstance(node, ast.Constant | ast.UnaryOp)
 
 
 def _holds_slice(node: ast.AST) -> bool:

@@ -10,6 +10,7 @@ from itertools import permutations, product
 
 ARITHMETIC = ("+", "-", "*", "/", "**", "@")
 COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
+METHODS = ("ravel", "flatten", "transpose", "copy", "sum", "mean", "sort", "reverse", "pop")
 CHAINS = ("< B <", "<= B <", "< B <=", "<= B <=")
 REDUCTIONS = ("sum", "mean", "std", "var", "max", "argmax", "min", "argmin")
 SLICES = ("[0]", "[1]", "[-1]", "[1:]", "[2:]", "[:-1]", "[:1]", "[1:-1]", "[:, 0]", "[:, 1:]")
@@ -87,6 +88,8 @@ def _similar_functions() -> list[str]:
 
 RULES: dict[str, list[str]] = {
     "stops-early": ["break -> continue", "break -> pass"],
+    "missing-call": _each("N.{0} -> N.{0}()", METHODS),
+    "rounds-early": ["np.round(A, K) -> A", "A.round(K) -> A", "round(A, K) -> A"],
     "floor-division": ["A // B -> A / B"],
     "empty-test": [
         "A == () -> len(A) == 0",
@@ -118,9 +121,9 @@ RULES: dict[str, list[str]] = {
         "A; -> V = A",
     ],
     "reshape-for-transpose": [
-        "N.reshape(B) -> N.T",
-        "N.reshape(B, C) -> N.T",
-        "np.reshape(A, B) -> A.T",
+        "N.reshape(P) -> N.T",
+        "N.reshape(P, Q) -> N.T",
+        "np.reshape(A, P) -> A.T",
     ],
     "numbers-as-mask": [
         "A.astype(int) -> A.astype(bool)",
