@@ -69,7 +69,7 @@ def test_a_syntax_error_costs_the_function_that_holds_it(graded):
     code = solution("ex2").replace(">= 0.5, 1, 0)", ">= 0.5, 1, 0")
     line = code.split("\n").index("    return np.where(sigmoid(X @ theta) >= 0.5, 1, 0") + 1
     report = graded("ex2", code)
-    assert failures(report) == {"predict": "syntax"}
+    assert failures(report) == {"predict": "unclosed-bracket"}
     assert str(part(report, "predict").place) == f"ex2.py, line {line}"
 
 
