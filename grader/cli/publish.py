@@ -17,16 +17,22 @@ MAX_LISTED = 30  # of the files that are left out. Those that are released are a
 NOTEBOOKS = click.option(
     "--notebooks", is_flag=True, help="Hand out each exercise as a Jupyter notebook too."
 )
+LANGUAGE = click.option(
+    "--language",
+    type=click.Choice(["python", "octave"]),
+    help="Of the starting files and the handouts. [default: the one that DIR has, or python]",
+)
 
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=FOLDER)
 @NOTEBOOKS
-def init(folder: Path, notebooks: bool) -> None:
+@LANGUAGE
+def init(folder: Path, notebooks: bool, language: str | None) -> None:
     """Make a workspace with the bundled course."""
     from grader.instructor.publish.release import workspace
 
-    workspace(folder, notebooks)
+    workspace(folder, notebooks, language)
     echo(f"Your workspace is ready. Next: cd {folder}, then run `grade`.")
     if notebooks:
         echo("Or start `jupyter lab` there, and open a notebook in the folder exercises.")
@@ -36,7 +42,8 @@ def init(folder: Path, notebooks: bool) -> None:
 @click.argument("folder", metavar="DIR", type=FOLDER)
 @click.argument("names", metavar="[NAME]...", nargs=-1)
 @NOTEBOOKS
-def release(folder: Path, names: tuple[str, ...], notebooks: bool) -> None:
+@LANGUAGE
+def release(folder: Path, names: tuple[str, ...], notebooks: bool, language: str | None) -> None:
     """Write the students' repository, with no solutions.
 
     The named exercises are added to DIR, and those that it has are updated. With no NAME, the whole
@@ -51,7 +58,7 @@ def release(folder: Path, names: tuple[str, ...], notebooks: bool) -> None:
         raise UsageError(f"The folder comes first: `grade release DIR {folder}`.")
     authored(names)  # refuses a name that the course does not have
 
-    result = release(course, folder, names, notebooks)
+    result = release(course, folder, names, notebooks, language)
     _print_files(result)
     _print_warnings(result)
     released = ", ".join(exercise.name for exercise in result.exercises)

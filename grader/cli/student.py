@@ -26,7 +26,7 @@ def _outputs(_: object, __: object, values: tuple[str, ...]) -> list[tuple[str, 
             raise click.BadParameter("write FORMAT=FILE, as in junit=report.xml")
         if format not in FORMATS:
             raise unknown("format", format, FORMATS)
-        if file.lower().endswith((".py", ".ipynb")):
+        if file.lower().endswith((".py", ".ipynb", ".m")):
             raise click.BadParameter(f"{file} looks like code, and would be overwritten")
     return [(format, Path(file)) for format, file in pairs]
 
@@ -132,7 +132,9 @@ def overview() -> None:
     if not course.workspace():
         echo("\nNext: run `grade init work` to get the handouts and the files to fill in.")
     elif todo := next((row.name for row in rows if not row.done), None):
-        echo(f"\nNext: read exercises/{todo}/README.md, edit {todo}.py, and run `grade {todo}`.")
+        in_octave = any(Path(course.workspace() or "").glob(f"exercises/{todo}/*.m"))
+        code = "its .m files" if in_octave else f"{todo}.py"
+        echo(f"\nNext: read exercises/{todo}/README.md, edit {code}, and run `grade {todo}`.")
     else:
         echo("\nEvery exercise has full marks. Well done!")
 

@@ -42,6 +42,8 @@ def shaped(value: Any, like: np.ndarray) -> np.ndarray | None:
     array = numbers(value)
     if array is None or array.shape == like.shape:
         return array
+    if like.shape == (0,) and not array.size:  # an empty vector comes in many shapes
+        return array.reshape(0)
     if array.squeeze().shape != like.squeeze().shape or array.ndim == like.ndim:
         return None
     return array.reshape(like.shape)

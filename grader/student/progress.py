@@ -56,10 +56,13 @@ def _scored(row: Row, course: Course, files: submission.Files, backends: Backend
 
     key = key_for(course, row.name)
 
-    def total_score() -> int | float:
+    def total_score() -> int | float | None:
         with Scorer(key, files, backends) as scorer:
-            return scorer.score()
+            found = scorer.loaded.found.values()
+            return None if found and all(each.untouched for each in found) else scorer.score()
 
     score = retry_if_killed(total_score)
+    if score is None:
+        return row._replace(state="not started")
     full = total([part.points for part in key.parts])
     return row._replace(state=f"{score:g} / {full:g}", done=score == full)

@@ -21,6 +21,7 @@ class Manifest(msgspec.Struct):
     whole_course: bool  # False if its exercises were chosen by name
     files: dict[str, str]  # a digest for each path
     notebooks: bool = False  # whether each exercise comes with a notebook
+    language: str = "python"  # of the starting files
 
 
 @dataclass
@@ -42,7 +43,12 @@ def read(folder: Path) -> Manifest | None:
 
 
 def update(
-    folder: Path, files: Contents, editable: Collection[str], whole_course: bool, notebooks: bool
+    folder: Path,
+    files: Contents,
+    editable: Collection[str],
+    whole_course: bool,
+    notebooks: bool,
+    language: str = "python",
 ) -> Changes:
     """Write all the files, or none if that would lose work. Edits to `editable` ones are kept."""
     previous = read(folder)
@@ -70,7 +76,7 @@ def update(
             (folder / name).unlink()
             changes.removed.append(name)
     contents.write(folder, {name: files[name] for name in changes.written})
-    encoded = msgspec.json.encode(Manifest(whole_course, new_digests, notebooks))
+    encoded = msgspec.json.encode(Manifest(whole_course, new_digests, notebooks, language))
     contents.write(folder, {MANIFEST: msgspec.json.format(encoded) + b"\n"})
     return changes
 

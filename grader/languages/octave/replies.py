@@ -162,7 +162,5 @@ class _Reader:
 
 
 def _number_or_array(array: np.ndarray) -> Any:
-    """To Octave, a number is a matrix with one entry, and `[]` is also the empty vector."""
-    if array.shape == (0, 0):
-        return array.ravel()
+    """To Octave, a number is a matrix with one entry."""
     return array.item() if array.size == 1 else array
