@@ -36,6 +36,10 @@ _IN_PROSE = (
     (r"\bTrue\b", "true"),
     (r"\bFalse\b", "false"),
     (r"\bdocstring\b", "help text"),
+    (r"\b(which|other|wrong) axis\b", r"\1 dimension"),
+    (r"\ban `axis`", "a dimension"),
+    (r"\b(loops and |loop or a )slice", r"\1range"),
+    (r"\bslices and loops", "ranges and loops"),
 )
 
 
