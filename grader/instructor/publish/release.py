@@ -12,7 +12,7 @@ from grader.course import Course, bundled
 from grader.errors import ExerciseError, UsageError
 from grader.instructor import pool
 from grader.instructor.check.reference import require_full_marks
-from grader.instructor.publish import contents, manifest, needs, notebook, target, wheel
+from grader.instructor.publish import contents, manifest, needs, notebook, octave, target, wheel
 from grader.instructor.publish.contents import Contents
 from grader.instructor.publish.materials import Materials
 from grader.languages.backends import Backends
@@ -26,6 +26,14 @@ _EDITABLE = {
     ".gitattributes": "release/gitattributes",
     ".gitignore": "release/gitignore",
 }
+
+
+@dataclass
+class _Form:
+    """How the exercises are handed out."""
+
+    language: str
+    notebooks: bool
 
 
 @dataclass
@@ -46,12 +54,16 @@ class Release:
 
 
 def release(
-    course: Course, folder: Path, names: Sequence[str] = (), notebooks: bool = False
+    course: Course,
+    folder: Path,
+    names: Sequence[str] = (),
+    notebooks: bool = False,
+    language: str | None = None,
 ) -> Release:
     """Add the named exercises to `folder`, and update those that it has.
 
     With no names, that is the whole course, unless the folder's exercises were chosen by name.
-    A folder that was given notebooks once keeps getting them.
+    A folder that was given notebooks once keeps getting them, and it keeps its language.
     """
     target.require_no_solutions(folder)
     target.require_clean_history(course, folder)
@@ -64,15 +76,15 @@ def release(
     if not chosen:
         raise UsageError(f"Name the exercises to release: `grade release {folder} NAME...`.")
 
-    notebooks = notebooks or _has_notebooks(folder)
+    form = _form(folder, notebooks, language)
     with pool.local() as (executor, _):
-        exercises = list(executor.map(partial(_checked_exercise, course, notebooks), chosen))
-    changes = _write(folder, exercises, whole_course, notebooks)
+        exercises = list(executor.map(partial(_checked_exercise, course, form), chosen))
+    changes = _write(folder, exercises, whole_course, form)
     others = [name for name in course.names if name not in chosen]
     return Release(exercises, others, _left_out(course, exercises), changes)
 
 
-def workspace(folder: Path, notebooks: bool = False) -> None:
+def workspace(folder: Path, notebooks: bool = False, language: str | None = None) -> None:
     """Write the bundled course for someone who studies alone."""
     course = bundled()
     if not course.names:
@@ -81,19 +93,25 @@ def workspace(folder: Path, notebooks: bool = False) -> None:
             "Work in that repository."
         )
     target.require_no_solutions(folder)
-    notebooks = notebooks or _has_notebooks(folder)
+    form = _form(folder, notebooks, language)
     with pool.local() as (executor, _):
-        exercises = list(executor.map(partial(_exercise, course, notebooks), course.names))
-    _write(folder, exercises, whole_course=True, notebooks=notebooks)
+        exercises = list(executor.map(partial(_exercise, course, form), course.names))
+    _write(folder, exercises, whole_course=True, form=form)
 
 
-def _has_notebooks(folder: Path) -> bool:
+def _form(folder: Path, notebooks: bool, language: str | None) -> _Form:
+    """What was asked for, or else what the folder was given last time."""
     previous = manifest.read(folder)
-    return previous is not None and previous.notebooks
+    language = language or (previous.language if previous else "python")
+    if language == "python":
+        return _Form(language, notebooks or (previous is not None and previous.notebooks))
+    if notebooks:
+        raise UsageError("Notebooks are only for Python. Leave out --notebooks.")
+    return _Form(language, notebooks=False)
 
 
 def _write(
-    folder: Path, exercises: list[ReleasedExercise], whole_course: bool, notebooks: bool
+    folder: Path, exercises: list[ReleasedExercise], whole_course: bool, form: _Form
 ) -> manifest.Changes:
     files = {name: contents.template(source) for name, source in _EDITABLE.items()}
     packages = []
@@ -101,16 +119,16 @@ def _write(
         files.update(exercise.files)
         packages += exercise.packages
     files.update(wheel.vendor_folder(packages))
-    return manifest.update(folder, files, _EDITABLE, whole_course, notebooks)
+    return manifest.update(folder, files, _EDITABLE, whole_course, form.notebooks, form.language)
 
 
-def _checked_exercise(course: Course, notebooks: bool, name: str) -> ReleasedExercise:
+def _checked_exercise(course: Course, form: _Form, name: str) -> ReleasedExercise:
     with Backends(course.secrets()) as backends:
         require_full_marks(course, key_for(course, name), backends)
-    return _exercise(course, notebooks, name)
+    return _exercise(course, form, name)
 
 
-def _exercise(course: Course, notebooks: bool, name: str) -> ReleasedExercise:
+def _exercise(course: Course, form: _Form, name: str) -> ReleasedExercise:
     described = describe(course, name)
     stub_path = f"exercises/{name}/{name}.py"
     stub_text = described.stub
@@ -130,7 +148,7 @@ def _exercise(course: Course, notebooks: bool, name: str) -> ReleasedExercise:
     has_walkthrough = (course.folder(name) / "walkthrough.py").is_file()
     if has_walkthrough:
         files.update(_walkthrough(course, name, materials))
-    if notebooks:
+    if form.notebooks:
         handout = materials.files.get(f"exercises/{name}/README.md", b"")
         files[f"exercises/{name}/{name}.ipynb"] = notebook.generate(
             key_for(course, name),
@@ -139,6 +157,8 @@ def _exercise(course: Course, notebooks: bool, name: str) -> ReleasedExercise:
             has_walkthrough,
         )
     files = materials.files | files  # a helper module goes out as it is beside the solution
+    if form.language == "octave":
+        files = octave.in_octave(files, key_for(course, name))
 
     course_stub = course.root / stub_path
     was_edited = course_stub.is_file() and not stub.is_untouched(course_stub)

@@ -98,8 +98,11 @@ def starting_files(key: Key, docstrings: dict[str, str], handout: str) -> dict[s
 def stub(function: Function, description: str) -> str:
     passed = max(len(case.arguments) for case in function.cases)
     outputs = ", ".join(function.returns)
+    named = re.search(r"Returns (\w+),", description)
     if len(function.returns) > 1:
         outputs = f"[{outputs}]"
+    elif function.returns and named:
+        outputs = named[1]
     comments = ""
     for line in description.splitlines():
         for piece in textwrap.wrap(line, WIDTH - 2, subsequent_indent="    ") or [""]:

@@ -20,6 +20,7 @@ SYNTAX = {
 # The first pattern that is found in the message names the cause of any other error.
 ERRORS = {
     "recursion": r"^max_recursion_depth",
+    "leftover-raise": r"^\w+ is not started$",
     "memory": r"^out of memory",
     "file-access": r"starts another program|unable to find file|invalid stream number",
     "matrix-product": r"^operator \*: nonconformant",

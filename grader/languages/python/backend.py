@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from grader.errors import SubmissionError
 from grader.languages.backend import Backend, Stop, Terminal
-from grader.languages.python import errors, libraries, literals, packages, prompt
+from grader.languages.python import errors, libraries, literals, octave_habits, packages, prompt
 from grader.languages.python.author import AuthorsCode
 from grader.languages.python.messages import (
     Cold,
@@ -137,7 +137,7 @@ class PythonBackend(Backend):
         return PythonBackend(self._launcher, request, self._time_limit, self._author)
 
     def name_problem(self, problem: Problem) -> Finding:
-        return errors.name(problem)
+        return octave_habits.widened(errors.name(problem), self._request.files)
 
     def write_call(
         self, name: str, arguments: Mapping[str, Any], keywords: Mapping[str, Any]

@@ -53,10 +53,10 @@ def widened(finding: Finding, files: Files) -> Finding:
     if not place or not (is_named or finding.id in CAUSES):
         return finding
     habits = _habits(place, files)
-    places = sum(len(habit.lines) for habit in habits)
     if not any(place.line in habit.lines for habit in habits):
         return finding
-    if places == 1 and (is_named or habits[0].kind == "numpy"):
+    is_single = len(habits) == 1 and (len(habits[0].lines) == 1 or habits[0].kind == "lambda")
+    if is_single and (is_named or habits[0].kind == "numpy"):
         return finding
     return Finding("octave-habits", finding.facts | {"habits": habits}, place)
 
