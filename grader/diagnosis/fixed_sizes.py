@@ -35,9 +35,9 @@ def find(context: Context) -> list[Finding]:
         if not attempt.is_right(attempt.shown, result) and not (runs_now and guess[2] == 0):
             continue
         results = _call(context, [(guess, case) for case in attempt.cases])
-        if all(map(attempt.is_right, attempt.cases, results)):
+        if all(map(attempt.is_right, attempt.cases, results)) and _is_exact(context, guess):
             return [_finding(context, expressions, guess, is_enough=True)]
-        if runs_now and not any(result.outcome.problem for result in results):
+        if runs_now and guess[2] == 0 and not any(result.outcome.problem for result in results):
             unblocking = guess
     if unblocking and _fails_unless_sizes_fit(context):
         return [_finding(context, expressions, unblocking, is_enough=False)]
@@ -56,18 +56,17 @@ def _guesses(context: Context, expressions: list[Expression]) -> Iterator[Guess]
             groups = [positions] + [[n] for n in positions if len(positions) > 1]
             for name in symbols:
                 for group in groups:
-                    if not _stands_beside(context.own_name(name), group, expressions):
-                        yield group, name, added
+                    yield group, name, added
 
 
-def _stands_beside(name: str, positions: list[int], expressions: list[Expression]) -> bool:
-    """In `n > 4`, putting n for the 4 only switches the test off."""
-    for expression in expressions:
-        if expression.role == "entrywise" and set(positions).intersection(expression.inputs):
-            operands = [expressions[position].code for position in expression.inputs]
-            if name in operands:
-                return True
-    return False
+def _is_exact(context: Context, guess: Guess) -> bool:
+    """If a neighbouring value does as well, the size only switches some test off."""
+    attempt, (positions, name, added) = context.attempt, guess
+    for step in (-1, 1):
+        results = _call(context, [((positions, name, added + step), n) for n in attempt.cases])
+        if all(map(attempt.is_right, attempt.cases, results)):
+            return False
+    return True
 
 
 def _fails_unless_sizes_fit(context: Context) -> bool:

@@ -19,6 +19,7 @@ MIN_TRIALS = 300
 WORK = 60_000  # trials, times the expressions in the function
 # These fit almost anywhere. Far from an exception, they more often get around it than fix it.
 VAGUE = ("missing-step", "missing-entries", "missing-one", "missing-division", "extra-term")
+OF_FORMULAS = ("brackets", "operand-order", "operator", "extra-step", "wrong-variable")
 MAX_PAIRED = 24
 PAIRED = (  # the slips that are common enough to come in twos
     "whole-tuple",
@@ -92,7 +93,7 @@ def _worth_trying(context: Context, suspects: list[Suspect], near: list[Place]) 
     positions = []
     for position, suspect in enumerate(suspects):
         is_far = problem and suspect.place not in [problem.place, *near]
-        if is_rare and suspect.kind in (*VAGUE, "brackets"):
+        if is_rare and suspect.kind in (*VAGUE, *OF_FORMULAS):
             continue
         if not (is_far and suspect.kind in VAGUE):
             positions.append(position)
