@@ -11,9 +11,9 @@ def missing(context: Context) -> list[Finding]:
     if not attempt.found:
         if loaded.unreadable:
             return [Finding("unreadable-file", notes.unreadable(loaded.unreadable[0]).facts)]
-        other = candidates.nearly_named(attempt.function, context.scorer.loaded.others)
+        other = candidates.nearly_named(context.key, attempt.function, context.scorer.loaded.others)
         if other:
-            facts = {"other": other.name, "file": other.file, "works": False}
+            facts = {"other": other.own_name, "file": other.file, "works": False}
             return [Finding("other-name", facts)]
         return [Finding("missing-function")]
     if attempt.found.replaced:

@@ -13,13 +13,13 @@ from grader.scoring.route import items
 def accepted(context: Context) -> list[Finding]:
     """How the definitions that were graded differ from the handout's function."""
     function = context.attempt.function
-    routes = [run.route for run in context.scorer.runs(function)]
+    routes = [run.route for run in context.scorer.chooser.runs(function)]
     usual = context.backend.convention(function)
     if all(route.wanted == function.name and route.convention == usual for route in routes):
         return []
     first = routes[0]
     given = {name for route in routes for name in route.provides(function)}
-    returned = len(items(context.scorer.runs(function)[0].results[0].outcome.value))
+    returned = len(items(context.scorer.chooser.runs(function)[0].results[0].outcome.value))
     positions = [n for n in first.convention.results or () if n is not None]
     facts = _differences(first.convention, function) | {
         "handout_name": function.name,
@@ -78,9 +78,9 @@ def _right_otherwise(context: Context) -> Attempt | None:
         return None
     memo = ("conventions", attempt.function.name)
     if memo not in context.shared:
-        plain = scorer.runs(attempt.function)
+        plain = scorer.chooser.runs(attempt.function)
         if context.key.conventions:  # the search has been made, and its result may be refused
-            context.shared[memo] = scorer.free_runs(attempt.function)
+            context.shared[memo] = scorer.chooser.free_runs(attempt.function)
         else:
             context.shared[memo] = best_runs(scorer.caller, attempt.function, plain, Choices({}))
     other = scorer.caller.attempt(attempt.part, context.shared[memo])

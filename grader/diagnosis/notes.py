@@ -33,7 +33,7 @@ def _may_be_carried(attempts: list[Attempt], scorer: Scorer) -> list[Finding]:
         return []
     helpers: set[str] = set()
     for attempt in attempts:
-        helpers.update(carrying.wrong_helpers(attempt, scorer.caller, scorer.runs))
+        helpers.update(carrying.wrong_helpers(attempt, scorer.caller, scorer.chooser.runs))
     return [Finding("may-be-carried", {"helpers": sorted(helpers)})] if helpers else []
 
 

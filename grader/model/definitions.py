@@ -45,6 +45,11 @@ class Wanted(Struct):
     file: str | None = None
     scenario: Scenario | None = None  # then the name is the scenario's
     forbidden: list[str] = []  # what to look for in its code
+    defined_as: str = ""  # its name in that file, where `name` must tell it from a namesake
+
+    @property
+    def own_name(self) -> str:
+        return self.defined_as or self.name
 
 
 class Support(Struct):

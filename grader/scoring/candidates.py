@@ -18,6 +18,7 @@ Meaning = Literal["from_one", "by_columns"]
 MAX_SHUFFLED = 4  # parameters whose names say nothing, so that every order is tried
 MAX_VECTORS = 3  # past this, all vectors are given the same form
 MAX_EXTRA_VALUES = 4
+MAX_EXTRA_PARAMETERS = 3
 MAX_OTHER_NAMES = 6  # for one function
 NEAR = 0.75  # the likeness of a name that is probably meant for another
 
@@ -138,19 +139,33 @@ def result_positions(
 
 
 def other_definitions(key: Key, function: Function, others: list[Wanted]) -> list[Wanted]:
-    """The student's own ungraded functions that take enough arguments, the likeliest first."""
+    """The student's functions that may be this one under another name, the likeliest first."""
     count = min(len(case.arguments) for case in function.cases)
-    fitting: dict[str, Wanted] = {}
-    for other in others:
-        is_supplied = other.name in key.support.names
-        if count <= other.arity <= len(function.parameters) + 3 and not is_supplied:
-            fitting.setdefault(other.name, other)
+    fitting = []
+    for other in _ungraded(key, others):
+        if count <= other.arity <= len(function.parameters) + MAX_EXTRA_PARAMETERS:
+            fitting.append(other)
     names = [function.name] + [part.id for part in key.parts_of(function)]
 
     def rank(other: Wanted) -> tuple[bool, float]:
-        return other.arity != count, -max(likeness(other.name, name) for name in names)
+        return other.arity != count, -max(likeness(other.own_name, name) for name in names)
 
-    return sorted(fitting.values(), key=rank)[:MAX_OTHER_NAMES]
+    return sorted(fitting, key=rank)[:MAX_OTHER_NAMES]
+
+
+def _ungraded(key: Key, others: list[Wanted]) -> list[Wanted]:
+    """Neither supplied, nor a graded function.
+
+    One that has a graded name and more parameters counts as ungraded: `cost(theta, X, y, lambda_)`
+    is often the regularized cost too.
+    """
+    counts = {spelling(name): len(each.parameters) for name, each in key.functions.items()}
+    found = []
+    for other in others:
+        is_graded = other.arity <= counts.get(spelling(other.own_name), -1)
+        if not is_graded and other.own_name not in key.support.names:
+            found.append(other)
+    return found
 
 
 def likeness(first: str, second: str) -> float:
@@ -158,9 +173,12 @@ def likeness(first: str, second: str) -> float:
     return difflib.SequenceMatcher(None, spelling(first), spelling(second)).ratio()
 
 
-def nearly_named(function: Function, others: list[Wanted]) -> Wanted | None:
+def nearly_named(key: Key, function: Function, others: list[Wanted]) -> Wanted | None:
     """An ungraded function whose name is almost this function's."""
-    for other in sorted(others, key=lambda o: -likeness(o.name, function.name))[:1]:
-        if likeness(other.name, function.name) > NEAR:
-            return other
-    return None
+    graded = {spelling(name) for name in key.functions}
+    nearest, best = None, NEAR
+    for other in _ungraded(key, others):
+        score = likeness(other.own_name, function.name)
+        if score > best and spelling(other.own_name) not in graded:
+            nearest, best = other, score
+    return nearest

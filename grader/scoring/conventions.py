@@ -56,7 +56,7 @@ def _best_of_own(caller: Caller, function: Function, plain: Run, choices: Choice
 
 def _is_named_like(other: Wanted, function: Function, search: Search, run: Run) -> bool:
     """A wrong function that gives values of the right form is diagnosed, if its name is near."""
-    near = candidates.likeness(other.name, function.name) > candidates.NEAR
+    near = candidates.likeness(other.own_name, function.name) > candidates.NEAR
     return near and search.fit(run).well_formed_values > 0
 
 

@@ -4,14 +4,12 @@ from typing import Any, Self
 
 from grader.languages.backend import Backend
 from grader.languages.backends import Backends
-from grader.model import codec
 from grader.model.definitions import Loaded
 from grader.model.key import Function, Key, Part
 from grader.scoring import candidates, carrying
 from grader.scoring.attempt import Attempt, total
-from grader.scoring.caller import Caller, Run
-from grader.scoring.candidates import Choices, Meaning, open_choices
-from grader.scoring.conventions import best_runs
+from grader.scoring.caller import Caller
+from grader.scoring.choosing import Chooser
 from grader.scoring.route import Result, Route, merged
 from grader.submission import Files
 
@@ -24,10 +22,7 @@ class Scorer:
         self.files = files
         self.caller = Caller(key, backends.open(key, files))
         self.loaded: Loaded = self.caller.loaded  # for the handout's names alone
-        self._plain: dict[str, list[Run]] = {}  # by function: its run as the handout says, if any
-        self._free: dict[str, list[Run]] = {}  # its best runs, were each meaning free to choose
-        self._runs: dict[str, list[Run]] = {}  # the runs that count
-        self._meanings: dict[Meaning, bool] = {}
+        self.chooser = Chooser(self.caller)
         self._attempts: dict[str, Attempt] = {}
 
     def __enter__(self) -> Self:
@@ -43,11 +38,11 @@ class Scorer:
     def attempt(self, part: Part) -> Attempt:
         if part.id not in self._attempts:
             function = self.key.functions[part.function]
-            attempt = self.caller.attempt(part, self.runs(function))
+            attempt = self.caller.attempt(part, self.chooser.runs(function))
             if not attempt.found:
-                near = candidates.nearly_named(function, self.loaded.others)
+                near = candidates.nearly_named(self.key, function, self.loaded.others)
                 attempt.may_be_elsewhere = bool(near or self.loaded.unreadable)
-            self._attempts[part.id] = carrying.judged_again(attempt, self.caller, self.runs)
+            self._attempts[part.id] = carrying.judged_again(attempt, self.caller, self.chooser.runs)
         return self._attempts[part.id]
 
     def score(self) -> int | float:
@@ -67,122 +62,3 @@ class Scorer:
         for route in routes[1:]:
             columns.append(self.caller.call(function, route, cases, patience))
         return [merged(list(results)) for results in zip(*columns, strict=True)]
-
-    def runs(self, function: Function) -> list[Run]:
-        """The runs that count for a function: none if it is missing, two if its work is split."""
-        if function.name not in self._runs:
-            self._runs[function.name] = self._choose_runs(function)
-        return self._runs[function.name]
-
-    def _choose_runs(self, function: Function) -> list[Run]:
-        runs = self.free_runs(function)
-        if runs is self._plain[function.name] and self._is_right(function, runs):
-            return runs
-        if not self._has_choices:
-            return runs
-        meanings = {each: [self._follows(each)] for each in candidates.meanings_of(function)}
-        choices = Choices(meanings, self._may_use_other_forms(function, runs))
-        if all(choices.allow(run.route.convention) for run in runs):
-            return runs
-        return best_runs(self.caller, function, self._plain[function.name], choices)
-
-    @property
-    def _has_choices(self) -> bool:
-        return self.key.conventions and "other-conventions" in self.backend.abilities
-
-    def free_runs(self, function: Function) -> list[Run]:
-        """The best runs of a function on its own. No other function can make it fail."""
-        if function.name in self._free:
-            return self._free[function.name]
-        after_others = bool(self.caller.called)
-        plain = self._run_plainly(function)
-        runs = self._improved(function, plain)
-        if after_others and self._may_be_disturbed(function, runs):
-            self.caller.start_afresh()
-            alone = self._run_plainly(function)
-            if not plain or _values(alone) != _values(plain):
-                plain, runs = alone, self._improved(function, alone)
-        self._plain[function.name], self._free[function.name] = plain, runs
-        return runs
-
-    def _run_plainly(self, function: Function) -> list[Run]:
-        route = self.caller.route_to(function.name, function)
-        return [self.caller.run(function, route)] if route else []
-
-    def _improved(self, function: Function, plain: list[Run]) -> list[Run]:
-        if not self._has_choices or self._is_right(function, plain):
-            return plain
-        return best_runs(self.caller, function, plain, open_choices(function))
-
-    def _may_be_disturbed(self, function: Function, runs: list[Run]) -> bool:
-        """Whether it failed in a way that an earlier function in the same worker could cause."""
-        for attempt in self.caller.attempts(function, runs):
-            ended = attempt.problem and attempt.problem.ends_worker
-            if attempt.results and not (attempt.all_right or attempt.is_untouched or ended):
-                return True
-        return False
-
-    def _may_use_other_forms(self, function: Function, runs: list[Run]) -> bool:
-        """Code that only works on columns may be a convention, or the commonest mistake in NumPy.
-
-        It is a mistake where the submission shows that it means to follow the handout.
-        """
-        if not _uses_other_forms(runs) or not self._has_handouts_signature(function):
-            return True
-        plain = self._plain[function.name]
-        others = [each for each in self.key.functions.values() if each is not function]
-        is_starting_file = plain[0].route.found.documented and all(
-            self._has_handouts_signature(other) for other in others
-        )
-        crashed = any(result.outcome.problem for result in plain[0].results)
-        gains = self._right_parts(function, runs) > self._right_parts(function, plain)
-        if (gains or crashed) and not is_starting_file:
-            return True
-        for other in others:
-            other_runs = self.free_runs(other)
-            if _uses_other_forms(other_runs) and self._right_parts(other, other_runs):
-                return True
-        return False
-
-    def _has_handouts_signature(self, function: Function) -> bool:
-        found = self.loaded.found.get(function.name)
-        if found is None:
-            return False
-        return (found.name, found.parameters) == (function.name, function.parameters)
-
-    def _follows(self, meaning: Meaning) -> bool:
-        """A meaning holds if it makes some part right, and no part is right only without it."""
-        if meaning not in self._meanings:
-            gains = losses = False
-            for function in self.key.functions.values():
-                if meaning not in candidates.meanings_of(function):
-                    continue
-                runs = self.free_runs(function)
-                right = self._right_parts(function, runs)
-                if not right:
-                    continue
-                choices = open_choices(function).fixing(meaning, not _uses(runs, meaning))
-                other = best_runs(self.caller, function, self._plain[function.name], choices)
-                if self._right_parts(function, other) < right:
-                    gains |= _uses(runs, meaning)
-                    losses |= not _uses(runs, meaning)
-            self._meanings[meaning] = gains and not losses
-        return self._meanings[meaning]
-
-    def _right_parts(self, function: Function, runs: list[Run]) -> int:
-        return sum(attempt.all_right for attempt in self.caller.attempts(function, runs))
-
-    def _is_right(self, function: Function, runs: list[Run]) -> bool:
-        return self._right_parts(function, runs) == len(self.key.parts_of(function))
-
-
-def _uses_other_forms(runs: list[Run]) -> bool:
-    return any(run.route.convention.forms or run.route.convention.matrices for run in runs)
-
-
-def _uses(runs: list[Run], meaning: Meaning) -> bool:
-    return any(getattr(run.route.convention, meaning) for run in runs)
-
-
-def _values(runs: list[Run]) -> bytes:
-    return codec.pack([result.outcome for run in runs for result in run.results])

@@ -88,6 +88,35 @@ def test_a_bug_is_named_under_the_convention_that_fits(graded):
     assert "y = np.array([[" in wrong.example.call
 
 
+REGULARIZED = f"""{SIGMOID}
+def costFunction(theta, X, y, strength=0):
+    h = sigmoid(X @ theta)
+    return {LOSS} + strength * theta[1:] @ theta[1:] / (2 * len(y))
+def gradient(theta, X, y, strength=0):
+    return (X.T @ (sigmoid(X @ theta) - y) + strength * np.r_[0, theta[1:]]) / len(y)
+"""
+
+
+def test_one_function_may_be_both_the_plain_and_the_regularized_cost(graded):
+    assert graded("ex2", REGULARIZED).score == 95
+
+
+def test_two_files_may_use_the_same_names_for_different_functions(graded):
+    plain = REGULARIZED.replace(", strength=0", "").replace("strength", "0")
+    report = graded("ex2", {"plain.py": plain, "reg.py": REGULARIZED.replace("=0", "")})
+    assert (report.score, report.attention) == (95, [])
+
+
+def test_wrong_code_is_read_in_the_forms_of_the_right_functions(graded):
+    regularized = """
+def costFunctionReg(theta, X, y, lambda_):
+    h = sigmoid(X @ theta.reshape(-1, 1))
+    return 2 * np.sum(-y * np.log(h) - (1 - y) * np.log(1 - h)) / len(y)
+"""
+    report = graded("ex2", COLUMNS + regularized)
+    assert "y = np.array([[" in part(report, "reg-cost").example.call
+
+
 def test_a_second_function_that_fails_costs_only_its_part(graded):
     code = RIGHT_COSTS["as the functions `costFunction` and `slope`"].replace("X.T @ (", "X @ (")
     report = graded("ex2", code)

@@ -74,7 +74,7 @@ class StudentFunctions:
         name = function.name
         if name in self._unusable:
             raise Unavailable(f"{name} {self._unusable[name]}")
-        routes = [run.route for run in self._scorer.runs(function)]
+        routes = [run.route for run in self._scorer.chooser.runs(function)]
         (result,) = self._scorer.call(
             function, routes, [values.to_plain(list(arguments))], PATIENCE
         )

@@ -73,13 +73,11 @@ def choose(project: Project, exercise: str, wanted: list[Wanted]) -> dict[str, D
 
 
 def other_functions(project: Project, chosen: dict[str, Definition]) -> Iterator[Wanted]:
-    """Every function that is not graded: one of them may be a wanted one under another name."""
-    graded = {spelling(name) for name in chosen}
+    """Every function of every file: one of them may be a wanted one under another name."""
     for module in project.modules:
-        for name, parameters in _DEF.findall(module.text):
-            if spelling(name) not in graded:
-                arity = len([part for part in parameters.split(",") if part.strip()])
-                yield Wanted(name, arity, module.file)
+        for name, parameters in dict(_DEF.findall(module.text)).items():  # the last one counts
+            arity = len([part for part in parameters.split(",") if part.strip()])
+            yield Wanted(f"{name} in {module.file}", arity, module.file, defined_as=name)
 
 
 class _Chooser:
@@ -122,7 +120,7 @@ class _Chooser:
         """One definition from each file that has one."""
         found: dict[Statement, Definition] = {}
         for module, text in self._texts.items():
-            if want.file not in (None, module.file) or spelling(want.name) not in text:
+            if want.file not in (None, module.file) or spelling(want.own_name) not in text:
                 continue
             definition = self._last_in(module, want)
             # A file that a notebook runs with `%run -i` is graded as part of that notebook.
@@ -134,7 +132,9 @@ class _Chooser:
         """The last definition counts. Of two spellings, a stub never displaces real work."""
         found = []
         for name in module.binders:
-            matches = name == want.name if want.file else spelling(name) == spelling(want.name)
+            matches = (
+                name == want.own_name if want.file else spelling(name) == spelling(want.own_name)
+            )
             if not matches:
                 continue
             every = module.definitions(name)
@@ -162,13 +162,13 @@ class _Chooser:
         """The files from which other files take this function, by its name or with the module."""
         suppliers = set()
         for importer, text in self._texts.items():
-            if spelling(want.name) not in text:
+            if spelling(want.own_name) not in text:
                 continue
             for statement in importer.statements:
                 if not isinstance(statement.node, ast.Import | ast.ImportFrom):
                     continue
                 for module, taken in self._project.imported(statement.node, importer):
-                    if taken in (None, ANY) or spelling(taken or "") == spelling(want.name):
+                    if taken in (None, ANY) or spelling(taken or "") == spelling(want.own_name):
                         suppliers.add(module)
         return suppliers.intersection(each.module for each in self._candidates[want.name])
 
@@ -184,7 +184,7 @@ class _Chooser:
             "started": Progress.EMPTY if is_stub else _progress(found.statement),
             "live": module.file == LIVE_NOTEBOOK,
             "arguments": _takes(found.statement, want.arity),
-            "named-after-function": stem == spelling(want.name) and not is_abandoned,
+            "named-after-function": stem == spelling(want.own_name) and not is_abandoned,
             "named-after-exercise": stem == spelling(self._exercise),
             "imported": module in suppliers,
             "most-functions": self._functions_in[module],
