@@ -45,6 +45,7 @@ class Wanted(Struct):
     file: str | None = None
     scenario: Scenario | None = None  # then the name is the scenario's
     forbidden: list[str] = []  # what to look for in its code
+    required: int = 0  # how many of its parameters have no default, where that is known
     defined_as: str = ""  # its name in that file, where `name` must tell it from a namesake
 
     @property

@@ -18,8 +18,8 @@ Meaning = Literal["from_one", "by_columns"]
 MAX_SHUFFLED = 4  # parameters whose names say nothing, so that every order is tried
 MAX_VECTORS = 3  # past this, all vectors are given the same form
 MAX_EXTRA_VALUES = 4
-MAX_EXTRA_PARAMETERS = 3
 MAX_OTHER_NAMES = 6  # for one function
+SIMILAR = 0.5
 NEAR = 0.75  # the likeness of a name that is probably meant for another
 
 Order = tuple[int, ...] | None
@@ -141,16 +141,16 @@ def result_positions(
 def other_definitions(key: Key, function: Function, others: list[Wanted]) -> list[Wanted]:
     """The student's functions that may be this one under another name, the likeliest first."""
     count = min(len(case.arguments) for case in function.cases)
-    fitting = []
-    for other in _ungraded(key, others):
-        if count <= other.arity <= len(function.parameters) + MAX_EXTRA_PARAMETERS:
-            fitting.append(other)
     names = [function.name] + [part.id for part in key.parts_of(function)]
-
-    def rank(other: Wanted) -> tuple[bool, float]:
-        return other.arity != count, -max(likeness(other.own_name, name) for name in names)
-
-    return sorted(fitting, key=rank)[:MAX_OTHER_NAMES]
+    ranked = []
+    for other in _ungraded(key, others):
+        nearness = max(likeness(other.own_name, name) for name in names)
+        if function.observes("figure") and nearness < SIMILAR:
+            continue  # a try would load the plotting library, which is slow
+        if other.required <= len(function.parameters) and count <= other.arity:
+            ranked.append((other.arity != count, -nearness, other))
+    ranked.sort(key=lambda entry: entry[:2])
+    return [other for _, _, other in ranked[:MAX_OTHER_NAMES]]
 
 
 def _ungraded(key: Key, others: list[Wanted]) -> list[Wanted]:

@@ -76,8 +76,10 @@ def other_functions(project: Project, chosen: dict[str, Definition]) -> Iterator
     """Every function of every file: one of them may be a wanted one under another name."""
     for module in project.modules:
         for name, parameters in dict(_DEF.findall(module.text)).items():  # the last one counts
-            arity = len([part for part in parameters.split(",") if part.strip()])
-            yield Wanted(f"{name} in {module.file}", arity, module.file, defined_as=name)
+            each = [part for part in parameters.split(",") if part.strip()]
+            required = len([part for part in each if "=" not in part and "*" not in part])
+            label = f"{name} in {module.file}"
+            yield Wanted(label, len(each), module.file, required=required, defined_as=name)
 
 
 class _Chooser:
