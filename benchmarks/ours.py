@@ -29,8 +29,8 @@ class Grade:
             raise BenchmarkError(f"{GRADE} is missing: pip install -e '.[test]'")
         self.home, self.workspace = home, home / "work"
         home.mkdir()
-        self._trust = {"XDG_CONFIG_HOME": str(home / "configuration")}  # not the user's own list
-        run(GRADE, "init", self.workspace, cwd=ROOT, check=True, **self._trust)
+        ENVIRON["XDG_CONFIG_HOME"] = str(home)  # `grade init` must not add to the user's own list
+        run(GRADE, "init", self.workspace, cwd=ROOT, check=True)
 
     def grade_one(self, script: str) -> tuple[float, set[str]]:
         """The seconds taken and the failed parts, for work that has never been graded."""
@@ -41,7 +41,7 @@ class Grade:
         """The same, after the student has edited the work that was graded last."""
         write_files(self._last, {"ex2.py": script})
         command = (GRADE, "ex2", self._last, "--format", "json")
-        seconds, output = timed(lambda: run(*command, cwd=self.workspace, **self._trust))
+        seconds, output = timed(lambda: run(*command, cwd=self.workspace))
         passed = {part["id"] for part in json.loads(output)["parts"] if part["status"] == "passed"}
         return seconds, set(PARTS) - passed
 
@@ -65,7 +65,7 @@ class Grade:
         with subprocess.Popen(
             [GRADE, "ex2", folder, "--watch"],
             cwd=self.workspace,
-            env=ENVIRON | self._trust,
+            env=ENVIRON,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

@@ -1,10 +1,13 @@
 """Grades one student's work. It starts the warm process before it imports NumPy."""
 
+import hashlib
 import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+import platformdirs
 
 from grader import course as courses
 from grader import submission
@@ -14,6 +17,7 @@ from grader.languages.python import libraries
 from grader.submission.files import printable
 
 if TYPE_CHECKING:
+    from grader.languages.earlier import EarlierReplies
     from grader.model.report import Report
 
 SPARE_WORKERS = 6  # enough to score a submission and explain a mistake or two
@@ -29,25 +33,40 @@ class ExerciseGrader:
         path: str | os.PathLike[str] | None,
         *,
         no_sandbox: bool = False,
+        reuse: bool = False,
     ) -> None:
+        """With `reuse`, functions that have not changed since the last run are not called again.
+
+        That is only ever for the user's own work, outside CI, and on the default seed.
+        """
         course.folder(name)
         self.course, self.name = course, name
         self.path = course.work(name) if path is None else Path(path)
         if not self.path.exists():
             raise UsageError(f"There is no file or folder {self.path}.")
+        is_own = not course.is_someone_elses(name, self.path)
+        may_reuse = reuse and is_own and not os.environ.get("CI")
+        self._replies_file = _replies_file(name, self.path) if may_reuse else None
+        self._earlier: EarlierReplies | None = None
         self.backends = Backends(
             [*course.secrets(), self.path],
             libraries_of(course, name),
             spares=SPARE_WORKERS,
-            must_confine=course.is_someone_elses(name, self.path) and not no_sandbox,
+            must_confine=not is_own and not no_sandbox,
             expected=self.path,
+            will_reuse=bool(self._replies_file and self._replies_file.exists()),
         )
 
     def __enter__(self) -> "ExerciseGrader":
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         self.backends.close()
+        if self._earlier:
+            self._earlier.save()
 
     def read(self) -> submission.Files:
         """The work as it is now."""
@@ -58,7 +77,8 @@ class ExerciseGrader:
         from grader.grading import grade_files
 
         key = key_for(self.course, self.name, seed)
-        report = grade_files(key, self.read, self.backends, parts)
+        with self.backends.reusing(self._earlier_replies() if seed is None else None):
+            report = grade_files(key, self.read, self.backends, parts)
         self.backends.get_ready()
         folder = (self.path if self.path.is_dir() else self.path.parent).absolute()
         near = folder.relative_to(Path.cwd()) if folder.is_relative_to(Path.cwd()) else folder
@@ -69,6 +89,20 @@ class ExerciseGrader:
 
             report.notes.append(say("course-in-the-work"))
         return report
+
+    def _earlier_replies(self) -> "EarlierReplies | None":
+        from grader.authoring.key.cache import software
+        from grader.languages.earlier import EarlierReplies
+
+        if self._replies_file and not self._earlier:
+            self._earlier = EarlierReplies(self._replies_file, software())
+        return self._earlier
+
+
+def _replies_file(name: str, work: Path) -> Path:
+    """One for each exercise and path, so that no student's replies meet another's code."""
+    digest = hashlib.sha256(os.fsencode(work.resolve())).hexdigest()[:24]
+    return platformdirs.user_cache_path("grade") / "replies" / f"{name}-{digest}"
 
 
 def libraries_of(course: courses.Course, name: str) -> list[str]:

@@ -75,7 +75,7 @@ def exercise(
     course = courses.find(path)
     if name not in course.names:
         raise unknown("exercise or command", name, [*course.names, *commands])
-    with ExerciseGrader(course, name, path, no_sandbox=no_sandbox) as grader:
+    with ExerciseGrader(course, name, path, no_sandbox=no_sandbox, reuse=seed is None) as grader:
         if watch:
             from grader.cli import watching
 

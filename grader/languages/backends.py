@@ -1,6 +1,7 @@
 """The warm processes of every language. It imports nothing heavy, so that it can start first."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -12,6 +13,7 @@ from grader.submission import Files
 
 if TYPE_CHECKING:
     from grader.languages.backend import Backend
+    from grader.languages.earlier import EarlierReplies
     from grader.model.key import Key
 
 _WORKER = "grader.languages.python.worker"
@@ -28,8 +30,15 @@ class Backends:
         spares: int = 0,
         must_confine: bool = False,
         expected: Path | None = None,
+        will_reuse: bool = False,
     ) -> None:
-        """Python starts at once, unless `expected` is Octave work. The rest is for `Launcher`."""
+        """Python starts at once, unless `expected` is Octave work.
+
+        With `will_reuse`, it imports none of the `libraries` yet: unchanged functions need none.
+        The other arguments are for `Launcher`.
+        """
+        self._will_reuse = will_reuse
+        self._earlier: EarlierReplies | None = None
         self._secrets, self._libraries = list(secrets), list(libraries)
         self._spares, self._must_confine = spares, must_confine
         self._python: Launcher | None = None
@@ -56,6 +65,17 @@ class Backends:
         if self._octave:
             self._octave.start_ahead()
 
+    @contextmanager
+    def reusing(self, earlier: "EarlierReplies | None") -> Iterator[None]:
+        """For one run of a student's own: do not call the functions that have `earlier` replies."""
+        self._earlier = earlier
+        try:
+            yield
+        finally:
+            self._earlier = None
+            if earlier:
+                earlier.end_run()
+
     def open(self, key: "Key", files: Files) -> "Backend":
         """A backend that looks for the key's functions in these files."""
         if choice.is_octave(files, key.wanted()):
@@ -63,7 +83,8 @@ class Backends:
 
         from grader.languages.python.author import AuthorsCode
         from grader.languages.python.backend import PythonBackend
-        from grader.languages.python.messages import Load
+        from grader.languages.python.messages import Load, Reuse
+        from grader.languages.python.reusing import ReusingBackend
 
         def open_for_author(request: Load) -> "Backend":
             if not self._authors:
@@ -72,7 +93,13 @@ class Backends:
 
         author = AuthorsCode(key, open_for_author)
         request = Load(key.exercise, files, key.support, key.wanted(), skip={})
-        return PythonBackend(self._python_launcher(), request, key.time_limit, author)
+        launcher = self._python_launcher()
+        if not self._earlier:
+            launcher.libraries.update(self._libraries)
+            return PythonBackend(launcher, request, key.time_limit, author)
+        drawing = [name for name, function in key.functions.items() if function.observes("figure")]
+        request.reuse = Reuse(self._earlier.functions(), drawing)
+        return ReusingBackend(launcher, request, key.time_limit, author, self._earlier)
 
     def _open_octave(self, key: "Key", files: Files) -> "Backend":
         from grader.languages.octave import program, suitability
@@ -90,7 +117,7 @@ class Backends:
             self._python = Launcher(
                 _WORKER,
                 self._secrets,
-                self._libraries,
+                [] if self._will_reuse else self._libraries,
                 spares=self._spares,
                 must_confine=self._must_confine,
             )

@@ -24,7 +24,7 @@ class KernelGrader(ExerciseGrader):
     def __init__(
         self, kernel: Kernel, course: courses.Course, name: str, path: Path, no_sandbox: bool
     ):
-        super().__init__(course, name, path, no_sandbox=no_sandbox)
+        super().__init__(course, name, path, no_sandbox=no_sandbox, reuse=True)
         self.kernel = kernel
         self.is_live = False  # whether the work is the cells, and `path` only their folder
 
@@ -74,7 +74,7 @@ class _WarmGrader:
 
     def close(self) -> None:
         if self._grader:
-            self._grader.backends.close()
+            self._grader.close()
         self._grader = None
 
 

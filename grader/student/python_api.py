@@ -82,7 +82,7 @@ def _grader(name: str, path: PathLike | None, no_sandbox: bool) -> Iterator[Exer
     kernel = _kernel()
     if not kernel:
         course = courses.find(None if path is None else Path(path))
-        with ExerciseGrader(course, name, path, no_sandbox=no_sandbox) as grader:
+        with ExerciseGrader(course, name, path, no_sandbox=no_sandbox, reuse=True) as grader:
             yield grader
         return
 

@@ -142,12 +142,12 @@ def _changed_since(moment: float, paths: set[str]) -> bool:
 
 def _state(folder: Path) -> str:
     """A digest of what every key depends on, whether or not Python saw it being read."""
-    facts = [_software(), *_stamps(folder), *_stamps(folder.parents[1] / "data")]
+    facts = [software(), *_stamps(folder), *_stamps(folder.parents[1] / "data")]
     return hashlib.sha256(os.fsencode("\n".join(facts))).hexdigest()
 
 
 @functools.cache
-def _software() -> str:
+def software() -> str:
     """Python, its packages and the grader. Taken once, as this process keeps what it has loaded."""
     facts = [sys.version, os.environ.get("PYTHONPATH", ""), *_stamps(PACKAGE)]
     for packages in _package_folders():  # installing a package changes its folder's time

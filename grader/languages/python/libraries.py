@@ -5,11 +5,12 @@ import importlib
 from collections.abc import Iterable, Set
 
 DEBUGGER = "grader.languages.python.worker.debugger"  # a confined worker cannot read it
+PYPLOT = "matplotlib.pyplot"
 
 # A fixed list, because these are imported unconfined.
 HEAVY = (
     DEBUGGER,
-    "matplotlib.pyplot",
+    PYPLOT,
     "numpy.random",
     "pandas",
     "pylab",

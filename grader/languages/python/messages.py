@@ -10,12 +10,30 @@ from grader.model.definitions import Support, Suspect, Wanted
 from grader.model.expressions import Expression
 
 
+class Reuse(Struct):
+    """Asks the worker to begin with `Digests`, and to import only what will be called."""
+
+    known: list[str]  # the `Digest.code` of each function whose earlier replies are at hand
+    drawing: list[str]  # the wanted functions whose figures are judged
+
+
+class Digest(Struct):
+    code: Text  # of all the code that a function depends on
+    layout: Text  # of the lines on which that code stands
+
+
+class Digests(Struct, tag=True):
+    by_function: dict[Text, Digest] = {}  # only those that give the same results in every run
+    incomplete: list[Text] = []  # the functions that this worker cannot call, for lack of imports
+
+
 class Load(Struct, tag=True):
     exercise: str
     files: dict[str, bytes]
     support: Support
     wanted: list[Wanted]
     skip: dict[str, Problem]  # top-level statements that killed an earlier worker
+    reuse: Reuse | None = None
 
 
 class ListEdits(Struct, tag=True):

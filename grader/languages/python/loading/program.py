@@ -14,11 +14,12 @@ import numpy as np
 
 from grader.languages.python import libraries, placeholders
 from grader.languages.python.loading import choose, forbidden, methods, reach, scenarios, stand_ins
+from grader.languages.python.loading.known import Known
 from grader.languages.python.loading.plan import Plan
 from grader.languages.python.loading.project import Project
 from grader.languages.python.loading.runner import Runner
 from grader.languages.python.loading.statements import Statement
-from grader.languages.python.messages import Load, Running
+from grader.languages.python.messages import Digests, Load, Running
 from grader.model.calls import Place
 from grader.model.definitions import ForbiddenUse, Found, Loaded, Scenario
 
@@ -44,9 +45,15 @@ class Program:
         self._plan = Plan(self._project, roots)
         self._runner = Runner(self._project, self._plan, {name for _, name in roots}, load.skip)
         self.locator = self._runner.locator
-        words = self._plan.words | scenarios.words(load.wanted)
-        words.update(set(load.support.packages).intersection(libraries.HEAVY))
-        self.libraries = libraries.mentioned(words)
+        self._authors_words = scenarios.words(load.wanted)
+        self._authors_words.update(set(load.support.packages).intersection(libraries.HEAVY))
+        self.libraries = libraries.mentioned(self._plan.words | self._authors_words)
+
+    def leave_out_known(self, load: Load) -> Digests:
+        """Spare the slow imports that only the functions with earlier replies need."""
+        known = Known(load, self._project, self._plan, self._chosen)
+        self.libraries = known.spare_libraries(set(self.libraries), self._authors_words)
+        return known.digests
 
     def run(self, announce: Callable[[Running], None]) -> Loaded:
         """Run what the functions depend on. `announce` is told of each statement that may hang."""

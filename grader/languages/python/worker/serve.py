@@ -19,6 +19,8 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
     try:
         load = receive(requests, Load)
         program = Program(load)
+        if load.reuse:
+            send(replies, program.leave_out_known(load))
         if cold := sorted(set(program.libraries) - libraries.tried):
             return send(replies, Cold(cold))
         console = Console()
