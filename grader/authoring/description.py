@@ -13,6 +13,7 @@ class Description(Struct):
     packages: list[str]  # as the exercise declares them for pip
     data: list[str]  # paths in `data/`
     sent_code: list[str]  # the scenarios and the functions of properties
+    secret_steps: list[str]  # the functions whose steps a release must not hold
 
 
 def describe(course: Course, name: str) -> Description:
@@ -32,4 +33,5 @@ def _describe(course: Course, name: str) -> Description:
         exercise.packages,
         exercise.data,
         sent_code,
+        exercise.secret_steps,
     )

@@ -57,6 +57,8 @@ def edits(context: Context) -> list[Finding]:
         suspect = suspects[position]
         facts = {"suspect": suspect, "has_arrays": context.is_numeric}
         findings.append(Finding(suspect.kind, facts, suspect.place))
+        if suspect.is_repeated:
+            findings.append(Finding("repeated-slip"))
     if findings and not fix:
         findings.append(_what_is_left(context.attempt))
     return findings

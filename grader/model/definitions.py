@@ -122,3 +122,4 @@ class Suspect(Struct):
     kind: Text
     place: Place
     code: Text
+    is_repeated: bool = False  # the edit changes other places in the same way

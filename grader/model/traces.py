@@ -1,13 +1,14 @@
 """The values that expressions take during a call: the student's own, and the reference's."""
 
 import math
+import zlib
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from msgspec import Meta, Struct, msgpack
 
 MAX_NUMBERS = 4000  # that are kept of one expression in one call
-MAX_CASE_SIZE = 600  # numbers in the arguments of a case that is traced
+MAX_CASE_SIZE = 300  # numbers in the arguments of a case that is traced
 
 Size = Annotated[int, Meta(ge=0, le=MAX_NUMBERS)]
 Shape = Annotated[tuple[Size, ...], Meta(max_length=8)]
@@ -66,9 +67,9 @@ def is_small(arguments: list[Any]) -> bool:
     return sum(getattr(argument, "size", 1) for argument in arguments) <= MAX_CASE_SIZE
 
 
-def pack(content: Trace | list[Step]) -> bytes:
-    """These travel and are stored as bytes, so that only code which needs them decodes them."""
-    return msgpack.encode(content)
+def pack(trace: Trace) -> bytes:
+    """A trace travels as bytes, which is far quicker than as plain data."""
+    return msgpack.encode(trace)
 
 
 def unpack(data: bytes) -> Trace:
@@ -76,5 +77,10 @@ def unpack(data: bytes) -> Trace:
     return msgpack.decode(data, type=Trace) if data else {}
 
 
+def pack_steps(steps: list[Step]) -> bytes:
+    """A key holds them as bytes, so that a submission which passes never waits for them."""
+    return zlib.compress(msgpack.encode(steps))
+
+
 def unpack_steps(data: bytes) -> list[Step]:
-    return msgpack.decode(data, type=list[Step]) if data else []
+    return msgpack.decode(zlib.decompress(data), type=list[Step]) if data else []

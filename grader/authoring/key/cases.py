@@ -9,7 +9,7 @@ import numpy as np
 
 from grader.authoring import reference
 from grader.authoring.exercise import Case, DeclaredPart, Exercise
-from grader.authoring.key import calling
+from grader.authoring.key import calling, effort
 from grader.errors import ExerciseError
 from grader.model import codec, values
 from grader.model.key import Advice, Function, Observed, StoredCase
@@ -53,7 +53,8 @@ class DrawnCases:
     def spare(self) -> list[tuple[StoredCase, Observed]]:
         """Small cases from further draws, each with the reference's result."""
         seen = {codec.pack(self.function.cases[n].arguments) for n in self.positions}
-        if min(map(len, seen)) > MAX_SPARE_BYTES:
+        first = self.named(self.function.cases[self.positions[0]].arguments)
+        if min(map(len, seen)) > MAX_SPARE_BYTES or effort.is_slow(lambda: self.solve(first)):
             return []
         found: list[tuple[StoredCase, Observed]] = []
         for draw in range(1, SPARE_DRAWS + 1):

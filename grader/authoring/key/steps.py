@@ -8,7 +8,7 @@ from types import FunctionType
 from typing import Any
 
 from grader.authoring.exercise import Exercise
-from grader.authoring.key import calling
+from grader.authoring.key import calling, effort
 from grader.authoring.reference import defaults
 from grader.errors import ExerciseError
 from grader.languages.python.tracing.tracer import Source, TooLong, Tracer
@@ -26,6 +26,8 @@ def packed(exercise: Exercise, function: Function, parts: list[Part]) -> bytes:
     if not function.is_traceable:
         return b""
     reference = next(p.function for p in exercise.parts if p.function.__name__ == function.name)
+    if effort.is_slow(lambda: calling.call(reference, _named(function, 0, reference))):
+        return b""
     textbook = exercise.textbook.get(function.name)
     versions = [reference]
     if isinstance(textbook, FunctionType) and textbook is not reference:
@@ -34,7 +36,7 @@ def packed(exercise: Exercise, function: Function, parts: list[Part]) -> bytes:
     steps: list[Step] = []
     for version in versions:
         steps += _record(version, reference, function, exercise.textbook.get("NAMES", {}))
-    return traces.pack(_distinct(steps))
+    return traces.pack_steps(_distinct(steps))
 
 
 def _require_right(

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from grader.authoring import stub
 from grader.authoring.description import describe
 from grader.authoring.key.find import key_for
@@ -17,6 +19,7 @@ from grader.instructor.publish.contents import Contents
 from grader.instructor.publish.materials import Materials
 from grader.languages.backends import Backends
 from grader.model import key_file
+from grader.model.key import Key
 from grader.student.walkthrough import expected
 
 # The files that an instructor may edit in the release, and the template of each.
@@ -128,12 +131,21 @@ def _checked_exercise(course: Course, form: _Form, name: str) -> ReleasedExercis
     return _exercise(course, form, name)
 
 
+def _without_steps(key: Key, secret: list[str]) -> Key:
+    functions = dict(key.functions)
+    for name in functions.keys() & secret:
+        functions[name] = replace(functions[name], steps=b"")
+    return replace(key, functions=functions)
+
+
 def _exercise(course: Course, form: _Form, name: str) -> ReleasedExercise:
     described = describe(course, name)
     stub_path = f"exercises/{name}/{name}.py"
     stub_text = described.stub
     files = {
-        f"keys/{name}/key.bin": key_file.encode(key_for(course, name)),
+        f"keys/{name}/key.bin": key_file.encode(
+            _without_steps(key_for(course, name), described.secret_steps)
+        ),
         f"keys/{name}/{name}.py": described.supplied.encode(),
     }
 

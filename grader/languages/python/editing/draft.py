@@ -23,6 +23,7 @@ class Edit(NamedTuple):
     line: int  # in the original text
     code: str  # what is changed
     splices: tuple[Splice, ...]
+    is_repeated: bool = False
 
 
 class Draft:

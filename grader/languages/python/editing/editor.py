@@ -50,7 +50,7 @@ class Editor:
             for edit in itertools.islice(_edits(draft, lines, scope.arrays), room):
                 self._edits.append(_Owned(function, draft, edit))
                 place = statement.cell.place(edit.line)
-                self.suspects.append(Suspect(edit.kind, place, edit.code[:200]))
+                self.suspects.append(Suspect(edit.kind, place, edit.code[:200], edit.is_repeated))
 
     @contextlib.contextmanager
     def edited(self, positions: list[int]) -> Iterator[None]:
@@ -95,7 +95,8 @@ def _together(edits: list[Edit]) -> list[Edit]:
     joined = []
     for group in [*groups.values(), edits]:
         if len(group) > 1:
-            joined.append(group[0]._replace(splices=tuple(edit.splices[0] for edit in group)))
+            splices = tuple(edit.splices[0] for edit in group)
+            joined.append(group[0]._replace(splices=splices, is_repeated=True))
     return joined
 
 
