@@ -31,7 +31,7 @@ def is_untouched(file: MFile, graded: set[str]) -> bool:
     gaps = _gaps(file)
     if gaps:
         return not any(gaps) and not _computed(file, graded).intersection(outputs)
-    return not _computed(file, set()) and _only_assigns(file)
+    return not _computed(file, set()) and _only_presets(file)
 
 
 def _gaps(file: MFile) -> list[list[Token]]:
@@ -50,7 +50,12 @@ def _gaps(file: MFile) -> list[list[Token]]:
     return gaps
 
 
-def _only_assigns(file: MFile) -> bool:
+def _only_presets(file: MFile) -> bool:
+    """It has nothing but assignments, and the only number in those is 0."""
+    for each in file.assignments:
+        for token in _outside_presets(each.value):
+            if token.kind == "number" and token.text.strip("0."):
+                return False
     commands = [each for each in file.statements if each[0].text in EMPTY_COMMANDS]
     return len(commands) + len(file.assignments) == len(file.statements)
 
