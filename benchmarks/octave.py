@@ -47,7 +47,7 @@ def write_calls(file: Path) -> int:
         if function.observes("figure"):
             continue
         for position, case in enumerate(function.cases):
-            answers = {}
+            answers: dict[str, object] = {}
             for part in key.parts_of(function):
                 answers |= part.expected[part.cases.index(position)]
             arguments = []

@@ -133,7 +133,11 @@ class OctaveBackend(Backend):
         printed, warning = reply.printed[:MAX_TEXT], problems.numeric_warning(reply.warning)
         if reply.failure:
             own = {self._program.callable_name(n): file for n, file in self._program.own.items()}
-            return Outcome(problem=problems.problem_of(reply.failure, own), printed=printed)
+            problem = problems.problem_of(reply.failure, own)
+            header = self._header(calls.function)
+            if header and header.outputs and not problem.inside:
+                problems.name_unset_result(problem, header.outputs[0])
+            return Outcome(problem=problem, printed=printed)
         drawn = figure.drawing(reply.drawn) if calls.record_figure else None
         value = tuple(reply.results) if len(reply.results) > 1 else next(iter(reply.results), None)
         return Outcome(value, figure=drawn, printed=printed, warning=warning)

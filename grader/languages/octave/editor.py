@@ -2,6 +2,7 @@
 
 from grader.languages.octave import edits
 from grader.languages.octave.program import Program
+from grader.languages.octave.reading.source import Splice
 from grader.languages.octave.requests import Edited
 from grader.model.definitions import Suspect
 
@@ -25,7 +26,7 @@ class Editor:
         return found
 
     def edited(self, positions: list[int]) -> Edited | None:
-        splices: dict[str, list[edits.Splice]] = {}
+        splices: dict[str, list[Splice]] = {}
         for position in positions:
             name, edit = self._edits[position]
             splices.setdefault(name, []).extend(edit.splices)

@@ -18,8 +18,8 @@ MAX_TOKENS = 1500  # in a file that is edited
 REDUCTIONS = {"sum": "", "mean": "", "sumsq": "", "prod": "", "median": "", "cumsum": ""}
 REDUCTIONS |= {"any": "", "all": "", "max": ", []", "min": ", []", "std": ", 0", "var": ", 0"}
 COMPARISONS = ("<", "<=", ">", ">=", "==", "~=", "!=")
-ALIKE = ("sum mean", "max min", "std var", "zeros ones eye", "log exp log10 log2", "sqrt abs")
-ALIKE += ("floor ceil round", "all any", "rand randn", "rows columns", "inv pinv")
+ALIKE = ["sum mean", "max min", "std var", "zeros ones eye", "log exp log10 log2", "sqrt abs"]
+ALIKE += ["floor ceil round", "all any", "rand randn", "rows columns", "inv pinv"]
 OTHER_OPERATORS = {
     ".*": ["*", "./", "+"],
     "./": ["/", ".*"],
@@ -47,9 +47,9 @@ def edits_of(file: MFile) -> list[Edit]:
     if file.is_script or sum(map(len, file.statements)) > MAX_TOKENS:
         return []
     statements = []
-    for statement in file.statements:
-        if statement[0].text != "function":
-            statements.append(_Statement(statement, file))
+    for own in file.statements:
+        if own[0].text != "function":
+            statements.append(_Statement(own, file))
 
     found = []
     for rule in RULES:

@@ -229,7 +229,7 @@ def _colour(value: Any, automatic: np.ndarray) -> np.ndarray:
     if value == "none":
         return np.zeros(4)
     if re.fullmatch("#[0-9a-fA-F]{6}", value):
-        return np.array([*bytes.fromhex(value[1:]), 255]) / 255
+        return np.array([part / 255 for part in bytes.fromhex(value[1:] + "ff")])
     letter = "k" if value.lower() == "black" else value[:1].lower()
     return np.array([*COLOURS[letter], 1], float) if letter in COLOURS else automatic
 

@@ -46,7 +46,7 @@ class Texts:
 
     def prose(self, text: str) -> str:
         """Replacements are in Octave already, so they are kept from being respelled."""
-        kept = []
+        kept: list[str] = []
         for piece, replacement in (self.phrases | self._common).items():
             text, count = re.subn(_pattern(piece), f"\1{len(kept)}\1", text)
             kept.append(replacement)

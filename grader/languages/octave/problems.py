@@ -72,6 +72,12 @@ def problem_of(failure: Failure, own: Mapping[str, MFile]) -> Problem:
     return problem
 
 
+def name_unset_result(problem: Problem, result: str) -> None:
+    """Newer versions of Octave do not say which result a function has failed to set."""
+    if problem.message.endswith(("undefined in return list", "of assignment is undefined")):
+        problem.message, problem.name = f"'{result}' undefined", result
+
+
 def _syntax_problem(message: str, where: re.Match[str], file: MFile) -> Problem:
     details = message[where.end() :].partition(">>>")[0].strip()
     reason = details or message[: where.start()].strip()

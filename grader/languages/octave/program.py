@@ -155,7 +155,7 @@ class Program:
                 splices.append((token.start, token.end, token.text + _RENAMED))
         return splices
 
-    def _clashes(self) -> set[str]:
+    def _clashes(self) -> frozenset[str]:
         return stand_ins.driver_calls().intersection(self.own)
 
 

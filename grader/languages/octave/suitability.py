@@ -8,7 +8,7 @@ from grader.languages.octave.reading.tokens import KEYWORDS
 from grader.model.key import Key
 from grader.model.kinds import Code, Drawing, Sparse, Table, Tensor
 
-_WORDS = {
+_WORDS: dict[type, str] = {
     Code: "a Python function or object",
     Table: "a pandas table",
     Sparse: "a SciPy sparse matrix",

@@ -89,6 +89,10 @@ function [results, failure] = attempt (name, inputs, count)
       feval (name, inputs{:});
     else
       [results{:}] = feval (name, inputs{:});
+      % Newer versions raise no error for a result that was never set, but leave a gap.
+      if (numel ({results{:}}) < count || any (cellfun ("isclass", results, "")))
+        error ("a result is undefined in return list");
+      end
     end
   catch failure
     results = {};
