@@ -59,8 +59,9 @@ class Convention(Struct, frozen=True):
             value = _reordered(value, _column_order(function, arguments))
         if self.masks and name in function.masks:
             value = np.asarray(value) != 0
-        if self.diagonals and name in function.diagonals and np.ndim(numbers(value)) == 1:
-            value = np.diag(value)
+        if self.diagonals and name in function.diagonals:
+            vector = numbers(value)
+            value = np.diag(vector) if vector is not None and vector.ndim == 1 else value
         return value
 
     def read(self, function: Function, arguments: list[Any], name: str, value: Any) -> Any:
