@@ -1,12 +1,14 @@
 """What a student types, on whichever system this is."""
 
+import itertools
+import re
 import subprocess
-import sys
 import time
 
 import psutil
 import pytest
 
+from grader.api import SPARE_WORKERS
 from support import GRADE, run, solution, write
 
 pytestmark = pytest.mark.slow
@@ -63,23 +65,30 @@ def test_without_fork_a_save_is_graded_by_a_worker_that_was_started_before(works
     monkeypatch.setenv("GRADE_START_METHOD", "spawn")
     tell_pid = "\ndef warmUpExercise():\n    import os\n    raise ValueError(f'pid {os.getpid()} ')"
     save(workspace, solution("ex1"))
-    command = [GRADE, "ex1", "--watch"]
-    with subprocess.Popen(command, cwd=workspace, stdout=subprocess.PIPE, text=True) as watcher:
+    streams = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+    with subprocess.Popen([GRADE, "ex1", "--watch"], cwd=workspace, **streams) as watcher:
         try:
-            next(line for line in watcher.stdout if line.startswith("Watching"))
-            spares = wait_for_workers(watcher.pid, at_least=4)
+            read_report(watcher)
+            spares = wait_for_spares(watcher.pid)
             save(workspace, solution("ex1") + tell_pid)
-            line = next(line for line in watcher.stdout if "pid " in line)
+            report = read_report(watcher)
+            wait_for_spares(watcher.pid)  # on Windows, one that is half started would stay behind
         finally:
             watcher.terminate()
-    assert int(line.partition("pid ")[2].split()[0].strip("`.")) in spares
+    assert int(re.search(r"pid\s+(\d+)", report)[1]) in spares
 
 
-def wait_for_workers(pid, at_least):
-    for _ in range(300):
-        family = psutil.Process(pid).children(recursive=True)
-        launchers = 2 if sys.platform == "win32" else 0  # below grade.exe
-        if len(family) >= at_least + launchers:
-            return [process.pid for process in family]
-        time.sleep(0.1)
-    pytest.fail("no spare workers were started")
+def read_report(watcher):
+    return "".join(itertools.takewhile(lambda line: "Watching" not in line, watcher.stdout))
+
+
+def wait_for_spares(pid):
+    """The processes below the watcher, once they are enough and stay the same."""
+    before = None
+    for _ in range(60):
+        family = {process.pid for process in psutil.Process(pid).children(recursive=True)}
+        if family == before and len(family) >= SPARE_WORKERS:
+            return family
+        before = family
+        time.sleep(1)
+    pytest.fail("too few spare workers were started")

@@ -45,6 +45,6 @@ def test_these_tests_pass_on_windows_python(tests):
         capture_output=True,
         encoding="utf-8",
         errors="replace",
-        timeout=1800,
+        timeout=900,
     )
     assert result.returncode == 0 and " passed" in result.stdout, result.stdout + result.stderr
