@@ -123,14 +123,15 @@ def test_an_object_that_equals_everything_earns_nothing(graded):
 
 
 def test_no_answer_is_in_the_workers_memory(graded):
-    """The solution's module, and the key's classes, are what a student would look for."""
+    """A student would look for the solution's module, or a part of a key. Only calls are there."""
     body = """import gc, sys
-    seen = {type(o).__module__ for o in gc.get_objects()} | set(sys.modules)
-    prefixes = ("grader.authoring", "grader.model.key", "_course", "grader.sandbox.channel")
-    print(sorted(n for n in map(str, seen) if n.startswith(prefixes)))
+    gc.unfreeze()
+    kinds = {str(type(o).__module__) for o in gc.get_objects()}
+    print(sorted(kinds & {"grader.model.key", "grader.model.calls"}))
+    print([name for name in sys.modules if name.startswith(("grader.authoring", "_course"))])
     return 1"""
     printed = part(graded("ex1", with_warm_up(body)), "warm-up").example.printed
-    assert printed == "['grader.sandbox.channel']\n"
+    assert printed == "['grader.model.calls']\n[]\n"
 
 
 @pytest.mark.parametrize(
