@@ -40,7 +40,9 @@ def debug(grader: ExerciseGrader, seed: int | None, result: PartReport) -> None:
             return
 
         stop = _where_to_stop(attempt, result)
-        where = stop if isinstance(stop, str) else "line"
+        where = "exception" if stop == "exception" else "line"
+        if stop == attempt.found.place:
+            where = "start"
         _say("debug-start", function=attempt.found.name, where=where, passed=attempt.passed)
         route = attempt.routes[0]
         arguments = route.convention.inputs(attempt.function, attempt.arguments(attempt.shown))
@@ -59,9 +61,7 @@ def _where_to_stop(attempt: Attempt, result: PartReport) -> Stop:
     if attempt.problem and attempt.problem.kind == "exception":
         return "exception"
     assert attempt.found
-    if result.place and result.place != attempt.found.place:
-        return result.place
-    return "start"
+    return result.place or attempt.found.place
 
 
 class _Terminal:

@@ -13,6 +13,7 @@ from grader.languages.listing import listings
 from grader.languages.python.kernel import Kernel
 from grader.model.calls import LIVE_NOTEBOOK
 from grader.model.report import Report
+from grader.model.written import written_names
 from grader.submission import Files, companions
 from grader.submission.files import collect
 from grader.submission.folder import member
@@ -47,7 +48,7 @@ class KernelGrader(ExerciseGrader):
 
     def _unsaved_functions(self) -> list[str]:
         """Those whose cell, as it was last run, is not in the notebook's file."""
-        running = self.kernel.defining_cells(key_for(self.course, self.name).functions)
+        running = self.kernel.defining_cells(_written_names(self.course, self.name))
         try:
             saved = {listing.text.strip() for listing in listings(self.read())}
         except SubmissionError:
@@ -97,6 +98,10 @@ def grader_for(kernel: Kernel, name: str, path: Path | None, no_sandbox: bool) -
     return grader
 
 
+def _written_names(course: courses.Course, name: str) -> set[str]:
+    return written_names(key_for(course, name).functions.values())
+
+
 def _course(kernel: Kernel) -> courses.Course:
     """As in a terminal; but after `%cd`, the notebook's own course still counts."""
     if not courses.named():
@@ -113,7 +118,7 @@ def _folder_with_the_work(kernel: Kernel, course: courses.Course, name: str) -> 
         folder = course.work(name)
     except UsageError:
         return None
-    functions = key_for(course, name).functions
+    functions = _written_names(course, name)
     if kernel.defining_cells(functions) or kernel.has_one_from_outside(functions, folder):
         return None
     return folder

@@ -60,6 +60,7 @@ def test_a_notebook_that_runs_another_file(graded, command, file, content):
     assert (failures(report), report.remarks) == ({}, [])
 
 
+@pytest.mark.slow
 def test_one_notebook_brings_the_files_that_it_uses_but_no_solution(tmp_path):
     cells = [
         REST,

@@ -149,3 +149,17 @@ def test_a_release_keeps_its_notebooks_when_the_next_week_is_added(tmp_path):
     assert run("release", tmp_path, "ex1", "--notebooks").returncode == 0
     assert run("release", tmp_path, "ex2").returncode == 0
     assert sorted(file.name for file in tmp_path.rglob("*.ipynb")) == ["ex1.ipynb", "ex2.ipynb"]
+
+
+def test_a_class_is_handed_out_and_graded_like_a_function(start, tmp_path):
+    course = ROOT / "examples"
+    named = {"GRADE_COURSE": str(course)}
+    assert run("release", tmp_path, "knn", "--notebooks", env=named).returncode == 0
+    content = json.loads((tmp_path / "exercises/knn/knn.ipynb").read_text("utf-8"))
+    sources = ["".join(cell["source"]) for cell in content["cells"]]
+    position = next(n for n, source in enumerate(sources) if source.startswith("class "))
+
+    kernel = start(tmp_path / "exercises/knn")
+    kernel.run("import grader")
+    kernel.run((course / "solutions/knn/knn.py").read_text("utf-8"))
+    assert kernel.value(f"{sources[position + 1]}.passed")

@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from grader.instructor.publish import contents
 from grader.model.key import Key
+from grader.model.written import written_names
 
 # A handout's section of this name explains working in an editor. The notebook has its own.
 HOW_TO_WORK = "## How to work"
@@ -25,17 +26,17 @@ Section = list[Cell]  # from one `##` heading to the next
 def generate(key: Key, handout: str, stub: str, has_walkthrough: bool) -> bytes:
     """The notebook's file. Each function's cell stands in the section that is about it."""
     name = key.exercise
-    parts: dict[str, list[str]] = {}  # their ids, by the function or class that students write
-    for part in key.parts:
-        parts.setdefault(part.function, []).append(part.id)
-    set_up, functions = _split_stub(stub, parts)
+    graded = written_names(key.functions.values())
+    set_up, functions = _split_stub(stub, graded)
     handout = handout.replace(f"`grade run {name}`", f'`grader.run("{name}")`')
     sections = _sections(handout or f"# {name}")
     body = [section for section in sections[1:] if _heading(section) != HOW_TO_WORK]
     without_section: Section = []
     for function, code in functions.items():
-        check = f'grader.grade("{name}", parts={json.dumps(parts[function])})'
-        cells = [Cell("code", code), Cell("code", check)]
+        cells = [Cell("code", code)]
+        parts = _parts_finished_by(function, list(functions), key)
+        if parts:
+            cells.append(Cell("code", f'grader.grade("{name}", parts={json.dumps(parts)})'))
         section = _section_about(function, body)
         if section is None:
             without_section += cells
@@ -55,7 +56,18 @@ def generate(key: Key, handout: str, stub: str, has_walkthrough: bool) -> bytes:
     return _encode(notebook)
 
 
-def _split_stub(stub: str, graded: dict[str, list[str]]) -> tuple[str, dict[str, str]]:
+def _parts_finished_by(function: str, in_order: list[str], key: Key) -> list[str]:
+    """The ids of the parts that need this function or class, and none that comes after it."""
+    later = set(in_order[in_order.index(function) + 1 :])
+    ids = []
+    for part in key.parts:
+        needed = written_names([key.functions[part.function]])
+        if function in needed and later.isdisjoint(needed):
+            ids.append(part.id)
+    return ids
+
+
+def _split_stub(stub: str, graded: set[str]) -> tuple[str, dict[str, str]]:
     """The code that is given (imports and supplied functions), and each graded function."""
     lines = stub.split("\n")
     imports, supplied = [], []

@@ -132,7 +132,9 @@ class _Debugger(pdb.Pdb):
     def user_line(self, frame: FrameType) -> None:
         if self._first_stop:
             cell = self._cells[frame.f_code.co_filename]
-            if cell.place(frame.f_lineno) != self._first_stop:
+            # A `def` line stands for the first line that its function runs.
+            places = cell.place(frame.f_lineno), cell.place(frame.f_code.co_firstlineno)
+            if self._first_stop not in places:
                 return
         self.has_stopped = True
         self._first_stop = None
