@@ -25,10 +25,10 @@ class Solution:
     def __init__(self, exercise: Exercise) -> None:
         self.file = exercise.solution_file
         helpers.modules(exercise.folder)  # refuses an import that students could not make
-        self._text = self.file.read_text("utf-8-sig")
-        self._lines = self._text.split("\n")
-        self.body = ast.parse(self._text).body
-        self._blocks = markers.blocks(self._text, self.file)
+        self.text = self.file.read_text("utf-8-sig")
+        self._lines = self.text.split("\n")
+        self.body = ast.parse(self.text).body
+        self._blocks = markers.blocks(self.text, self.file)
         self._given = set(exercise.supplied)
         self._unfinished = set(exercise.graded)  # the functions and classes that students write
         for node in self.body:
@@ -153,7 +153,7 @@ class Solution:
         head = self._lines[first_line(node) - 1 : node.lineno - 1]
         head += [*lines[: row - 1], lines[row - 1][:column]]
         if ast.get_docstring(node):
-            head.append(f"{self._indent(node)}{ast.get_source_segment(self._text, node.body[0])}")
+            head.append(f"{self._indent(node)}{ast.get_source_segment(self.text, node.body[0])}")
         return "\n".join(head)
 
     def _indent(self, node: ast.FunctionDef | ast.ClassDef) -> str:

@@ -5,6 +5,7 @@ import hashlib
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from msgspec import Struct
 
 from grader import __version__
@@ -200,6 +201,13 @@ class Part(Struct, eq=False):
             if all(_agree(self.comparisons[n].matches, observed[n], answer[n]) for n in observed):
                 return True
         return False
+
+    def with_term(self, case: int, term: Term, other: Observed) -> Observed:
+        """The whole result, if a term has this other value. One of another shape stands alone."""
+        (name,) = other
+        if np.shape(other[name]) != np.shape(term.values[case]):
+            return other
+        return {name: self.expected[case][name] - term.values[case] + other[name]}
 
     def same(self, observed: Observed, other: Observed) -> bool:
         """Whether these values are the ones that another version of the function gives."""

@@ -36,7 +36,7 @@ def oneVsAll(X: np.ndarray, y: np.ndarray, num_labels: int, lambda_: float) -> n
     lambda_: the strength of the penalty, 0 or more.
     Returns all_theta, of shape (num_labels, n + 1). Row c is the theta of class c, intercept first.
     """
-    X = with_ones(X)
+    X = _with_ones(X)
     all_theta = np.zeros((num_labels, X.shape[1]))
     for c in range(num_labels):
         problem = (X, (y == c).astype(float), lambda_)
@@ -51,7 +51,7 @@ def predictOneVsAll(all_theta: np.ndarray, X: np.ndarray) -> np.ndarray:
     X: shape (m, n), with no column of ones.
     Returns p, of shape (m,), each from 0 to num_labels - 1.
     """
-    p: np.ndarray = np.argmax(with_ones(X) @ all_theta.T, axis=1)
+    p: np.ndarray = np.argmax(_with_ones(X) @ all_theta.T, axis=1)
     return p
 
 
@@ -63,10 +63,10 @@ def predict(Theta1: np.ndarray, Theta2: np.ndarray, X: np.ndarray) -> np.ndarray
     X: shape (m, n), with no column of ones.
     Returns p, of shape (m,), each from 0 to num_labels - 1.
     """
-    hidden = sigmoid(with_ones(X) @ Theta1.T)
-    p: np.ndarray = np.argmax(with_ones(hidden) @ Theta2.T, axis=1)
+    hidden = sigmoid(_with_ones(X) @ Theta1.T)
+    p: np.ndarray = np.argmax(_with_ones(hidden) @ Theta2.T, axis=1)
     return p
 
 
-def with_ones(features: np.ndarray) -> np.ndarray:
+def _with_ones(features: np.ndarray) -> np.ndarray:
     return np.column_stack([np.ones(len(features)), features])

@@ -9,7 +9,8 @@ from numpy.random import Generator
 from grader import Case, Close, Exact, Exercise
 
 from . import ex3
-from .ex3 import sigmoid, with_ones
+from .ex3 import _with_ones as with_ones
+from .ex3 import sigmoid
 
 exercise = Exercise(
     "One-vs-All and a Neural Network",

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from scipy.optimize import minimize
 
-from .ex3 import lrCostFunction, with_ones
+from .ex3 import _with_ones as with_ones
+from .ex3 import lrCostFunction
 from .ex3 import sigmoid as g
 from .exercise import classify, cost, feed_forward, train, with_guard
 

@@ -203,7 +203,7 @@ WRONG = [
     slow("train", "ignored-argument", training(args="(y == c) * 1, 0.1")),
     ("train", "boolean-labels", training(args="y == c, lambda_")),
     ("train", "jac-missing", training("optimize.minimize(lrCostFunction, t, args).x")),
-    ("classify", "labels-from-one", CLASSIFY + "1 + (all_theta @ with_ones(X).T).argmax(0)"),
+    ("classify", "labels-from-one", CLASSIFY + "1 + (all_theta @ _with_ones(X).T).argmax(0)"),
     ("classify", "intercept-dropped", CLASSIFY + "[np.argmax(all_theta[:, 1:] @ x) for x in X]"),
     ("network", "hidden-sigmoid-missing", NETWORK + "(ones(ones(X) @ T1.T) @ T2.T).argmax(1)"),
     (

@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -17,16 +17,24 @@ from grader.model.key import Advice, Mistake, Observed, Part, SpareCase, Term
 from grader.model.kinds import Raised
 from grader.model.numeric import numbers
 
+# How much of a key is built. `grade check` needs less than a report does.
+Detail = Literal[
+    "all",
+    "mistakes",  # no material for the general hints
+    "scores",  # nor any known mistake, except one that would get full marks
+]
+
 
 class PartBuilder:
-    def __init__(self, declared: DeclaredPart, drawn: DrawnCases) -> None:
+    def __init__(self, declared: DeclaredPart, drawn: DrawnCases, detail: Detail) -> None:
+        self._detail = detail
         self._declared, self._drawn, self._function = declared, drawn, drawn.function
         self._names = list(declared.comparisons)
         self._arguments = [self._function.cases[n].arguments for n in drawn.positions]
         self._named = [drawn.named(arguments) for arguments in self._arguments]
         self._expected = [self._judged(result) for result in drawn.results]
 
-    def build(self, for_scores_only: bool) -> Part:
+    def build(self) -> Part:
         declared = self._declared
         self._require_a_fitting_tolerance()
         part = Part(
@@ -39,14 +47,14 @@ class PartBuilder:
             comparisons={name: each.stored() for name, each in declared.comparisons.items()},
             expected=self._expected,
             accepted=list(map(self._accepted, self._named, self._expected)),
-            mistakes=self._mistakes(declared.mistakes),
-            terms=[self._term(term) for term in declared.terms],
             forbidden=declared.forbidden,
         )
+        part.mistakes = self._mistakes(declared.mistakes, part)
+        part.terms = [self._term(term, part) for term in declared.terms]
         self._require_terms_to_add_up(part.terms)
         for advice in self._drawn.advice:
             part.advice.append(Advice(advice.id, advice.arguments, self._judged(advice.expected)))
-        if not self._function.observes("figure") and not for_scores_only:
+        if not self._function.observes("figure") and self._detail == "all":
             part.altered = automatic.altered_cases(part, self._arguments, self._solve)
             part.spare = self._spare_cases()
             if not part.terms:
@@ -83,16 +91,24 @@ class PartBuilder:
             answers.append(answer)
         return answers
 
-    def _mistakes(self, declared: list[DeclaredMistake]) -> list[Mistake]:
+    def _mistakes(
+        self, declared: list[DeclaredMistake], part: Part, term: Term | None = None
+    ) -> list[Mistake]:
         mistakes = []
         for mistake in declared:
             for choice in itertools.product(*mistake.family.values()):
                 facts = dict(zip(mistake.family, choice, strict=True))
-                results = [self._try(mistake.function, named | facts) for named in self._named]
-                mistakes.append(Mistake(mistake.id, values.to_plain(facts), results))
+                results: list[Observed | str | None] = []
+                for case, named in enumerate(self._named):
+                    result = self._try(mistake.function, named | facts)
+                    if self._detail == "scores" and not _passes(part, term, case, result):
+                        break
+                    results.append(result)
+                if len(results) == len(self._named):
+                    mistakes.append(Mistake(mistake.id, values.to_plain(facts), results))
         return mistakes
 
-    def _try(self, version: Callable[..., Any], named: dict[str, Any]) -> Observed | str | None:
+    def _try(self, version: Callable[..., Any], named: dict[str, Any]) -> Observed | str:
         try:
             return self._run(version, named)
         except (ExerciseError, NameError):  # a slip in the mistake itself
@@ -100,14 +116,16 @@ class PartBuilder:
         except Exception as error:
             return f"{type(error).__name__}: {error}"
 
-    def _term(self, declared: DeclaredTerm) -> Term:
+    def _term(self, declared: DeclaredTerm, part: Part) -> Term:
         def solve(arguments: list[Any]) -> Observed:
             return self._run(declared.function, self._drawn.named(arguments))
 
         results = [self._run(declared.function, named) for named in self._named]
-        mistakes = self._mistakes(declared.mistakes)
-        mistakes += automatic.mistakes(self._arguments, results, solve)
-        return Term(declared.name, [result[self._names[0]] for result in results], mistakes)
+        term = Term(declared.name, [result[self._names[0]] for result in results], [])
+        term.mistakes = self._mistakes(declared.mistakes, part, term)
+        if self._detail != "scores":
+            term.mistakes += automatic.mistakes(self._arguments, results, solve)
+        return term
 
     def _require_terms_to_add_up(self, terms: list[Term]) -> None:
         for case, expected in enumerate(self._expected if terms else []):
@@ -133,3 +151,10 @@ class PartBuilder:
                     f"default atol of {Close().atol:g} would pass wrong answers. Choose the "
                     "tolerance: compare=Close(rtol=..., atol=...)."
                 )
+
+
+def _passes(part: Part, term: Term | None, case: int, result: Observed | str) -> bool:
+    """Whether a student who made this mistake would pass the case."""
+    if isinstance(result, str):
+        return False
+    return part.passes(case, part.with_term(case, term, result) if term else result)

@@ -7,13 +7,13 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from grader.authoring.key.find import key_for
 from grader.course import Course
 from grader.errors import ExerciseError
 from grader.instructor import pool
 from grader.instructor.check import material, mistakes, stubs, submitting
 from grader.languages.backends import Backends
 from grader.languages.python.editing.mutants import mutants
-from grader.model import codec
 from grader.model.key import Key
 
 
@@ -50,7 +50,8 @@ class Share(NamedTuple):
 def check(course: Course, names: list[str], seeds: int, mutate: bool) -> Iterator[Findings]:
     """The findings for each exercise, in order. All cores are used, however few exercises."""
     with pool.local() as (executor, width):
-        count = min(math.ceil(width / len(names)), seeds)
+        # Two shares at least, so that one slow exercise does not leave a core idle.
+        count = min(max(2, math.ceil(width / len(names))), width, seeds)
         shares = [Share(name, number, count) for name in names for number in range(count)]
         results = executor.map(partial(_check_share, course, seeds, mutate), shares)
         for _ in names:
@@ -67,13 +68,14 @@ def _check_share(course: Course, seeds: int, mutate: bool, share: Share) -> Find
         with Backends(course.secrets()) as backends:
             built = material.of(course, share.name, own_seeds)
             solution = (course.folder(share.name) / f"{share.name}.py").read_bytes()
-            for key in built.keys:
+            # Seed 0 is checked on the very key that students get.
+            released = [key_for(course, share.name)] if share.number == 0 else []
+            for key in released + built.keys:
                 for problem in _on_seed(solution, key, backends):
                     findings.seed_problems.setdefault(problem, key.seed)
-            key = built.keys[0]
-            if share.number == 0:
+            for key in released:
                 findings.mistakes = mistakes.count(key)
-                findings.problems += _once(course, built)
+                findings.problems += _once(course, key, built)
                 if not findings.seed_problems:  # or this would say the same again
                     findings.problems += stubs.problems(built, backends)
 
@@ -94,9 +96,8 @@ def _on_seed(solution: bytes, key: Key, backends: Backends) -> Iterator[str]:
     yield from mistakes.problems(key)
 
 
-def _once(course: Course, built: material.Material) -> Iterator[str]:
+def _once(course: Course, key: Key, built: material.Material) -> Iterator[str]:
     """The checks that do not depend on the seed."""
-    key = built.first_key
     name = key.exercise
     work = Path("exercises", name)
     for file, text in built.stub_files.items():
@@ -106,7 +107,7 @@ def _once(course: Course, built: material.Material) -> Iterator[str]:
     if not (course.root / work / "README.md").is_file():
         yield f"There is no handout, {work / 'README.md'}."
     yield from mistakes.stray_hints(key)
-    if codec.pack(built.keys[0]) != codec.pack(key):
+    if not built.repeats:
         yield (
             "The same seed gives different cases or results. Draw only from the generator that "
             "the cases are given, and keep no state between calls."

@@ -6,18 +6,22 @@ from msgspec import Struct
 
 from grader.authoring import confined, load, stub
 from grader.authoring.exercise import Exercise
-from grader.authoring.key.build import build
+from grader.authoring.key.build import KeyBuilder
 from grader.authoring.solution import Solution
 from grader.course import Course
 from grader.languages.python.loading import names
 from grader.languages.python.loading.graph import closure
 from grader.languages.python.loading.methods import definitions
+from grader.model import codec
 from grader.model.key import Key
+
+SEEDS_WITH_HINTS = 3  # on the others, a known mistake only has to lose points
 
 
 class Material(Struct):
-    first_key: Key  # for seed 0. It is built once more if that is among the seeds.
-    keys: list[Key]
+    first_key: Key  # for seed 0
+    keys: list[Key]  # for the seeds that were asked for, other than 0
+    repeats: bool  # whether seed 0 gives the same key twice
     supplied: list[str]
     stub_files: dict[str, str]
     filled_stub: str
@@ -30,10 +34,16 @@ def of(course: Course, name: str, seeds: list[int]) -> Material:
 
 def _build(course: Course, name: str, seeds: list[int]) -> Material:
     exercise = load.exercise(course.folder(name))
-    first_key = build(exercise, 0, for_scores_only=0 not in seeds)
-    keys = [build(exercise, seed, for_scores_only=seed != 0) for seed in seeds]
+    builder = KeyBuilder(exercise)
+    first_key = builder.build(0, "scores")
+    repeats = 0 not in seeds or codec.pack(builder.build(0, "scores")) == codec.pack(first_key)
+    keys = []
+    for seed in seeds:
+        if seed:
+            keys.append(builder.build(seed, "mistakes" if seed < SEEDS_WITH_HINTS else "scores"))
     filled, lacking = _filled_in(exercise)
-    return Material(first_key, keys, exercise.supplied, stub.files(exercise), filled, lacking)
+    files = stub.files(exercise)
+    return Material(first_key, keys, repeats, exercise.supplied, files, filled, lacking)
 
 
 def _filled_in(exercise: Exercise) -> tuple[str, list[str]]:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
 from jinja2 import TemplateSyntaxError
 
 from grader.diagnosis import algebra, known
@@ -48,11 +47,7 @@ def _result(part: Part, term: Term | None, case: int, observed: Any) -> Result:
     if isinstance(observed, str):
         kind, _, message = observed.partition(": ")
         return Result(Outcome(problem=Problem("exception", message, kind)), None, [])
-    if term:
-        (name,) = observed
-        if np.shape(observed[name]) == np.shape(term.values[case]):
-            observed = {name: part.expected[case][name] - term.values[case] + observed[name]}
-    return Result(Outcome(), observed, [])
+    return Result(Outcome(), part.with_term(case, term, observed) if term else observed, [])
 
 
 def stray_hints(key: Key) -> Iterator[str]:
