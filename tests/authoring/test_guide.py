@@ -1,8 +1,10 @@
 """The worked example of docs/authors.md, and what `grade check` says when it is spoiled."""
 
+import re
+
 import pytest
 
-from support import run, run_json, write
+from support import ROOT, run, run_json, write
 
 
 def edit(course, file, old, new):
@@ -14,6 +16,13 @@ def edit(course, file, old, new):
 def graded(course, old, new):
     code = (course / "solutions/quad/quad.py").read_text().replace(old, new)
     return run_json("quad", write(course, {"work/quad.py": code}) / "work", cwd=course)
+
+
+def test_the_guide_quotes_the_examples_as_they_are():
+    guide = "".join(page.read_text("utf-8") for page in ROOT.glob("docs/authors/*.md"))
+    quotes = re.findall(r"(?ms)^From \[(examples/.*?)\].*?^```python\n(.*?)^```", guide)
+    assert len(quotes) > 10
+    assert [file for file, code in quotes if code not in (ROOT / file).read_text("utf-8")] == []
 
 
 def test_the_example_is_sound_and_short(quad):

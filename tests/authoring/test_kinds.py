@@ -249,7 +249,7 @@ def double(x):
 def plus(x):
     return double(x) + 1
 def many(x):
-    for _ in range(300):
+    for _ in range(299):
         x = plus(x) % 7
     return x
 """
