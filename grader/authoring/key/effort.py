@@ -4,23 +4,21 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-MAX_CALLS = 40_000  # of any function, Python's and NumPy's included
+MAX_CALLS = 4000  # of functions that are written in Python, also those of libraries
 
 
 def is_slow(run: Callable[[], Any]) -> bool:
     """Calls are counted, and not seconds, so that every machine builds the same key."""
     calls = 0
 
-    def count(_frame: object, event: str, _argument: object) -> None:
+    def count(*_: object) -> None:
         nonlocal calls
-        calls += event in ("call", "c_call")
-        if calls > MAX_CALLS:
-            sys.setprofile(previous)
+        calls += 1
 
-    previous = sys.getprofile()
-    sys.setprofile(count)
+    previous = sys.gettrace()
+    sys.settrace(count)
     try:
         run()
     finally:
-        sys.setprofile(previous)
+        sys.settrace(previous)
     return calls > MAX_CALLS
