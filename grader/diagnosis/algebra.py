@@ -21,6 +21,7 @@ from grader.model.key import Mistake, Term
 from grader.model.numeric import numbers, shaped
 from grader.scoring.attempt import Attempt
 
+MAX_PAIRS = 20_000
 ROWS_PER_CASE = 12  # enough to pin a factor down; the fit is then checked on everything
 
 
@@ -129,12 +130,13 @@ class _Fit:
     def pairs(self) -> Iterator[list[_Guess]]:
         for first, second in combinations(self.terms, 2):
             a, b, t = self._columns(first), self._columns(second), self._target(first, second)
-            aa, bb, ab = (a**2).sum(axis=1)[:, None], (b**2).sum(axis=1), a @ b.T
-            at, bt = (a @ t)[:, None], b @ t
+            i, j = _likely_pairs(a, b, t)
+            aa, bb, ab = (a**2).sum(axis=1)[i], (b**2).sum(axis=1)[j], (a[i] * b[j]).sum(axis=1)
+            at, bt = (a @ t)[i], (b @ t)[j]
             determinant = aa * bb - ab**2
             x, y = (at * bb - bt * ab) / determinant, (bt * aa - at * ab) / determinant
-            for i, j in np.argwhere(np.abs(t @ t - x * at - y * bt) < 1e-9)[:400].tolist():
-                yield [self._guess(first, i, x[i, j]), self._guess(second, j, y[i, j])]
+            for n in np.flatnonzero(np.abs(t @ t - x * at - y * bt) < 1e-9)[:400].tolist():
+                yield [self._guess(first, i[n], x[n]), self._guess(second, j[n], y[n])]
 
     def holds(self, guesses: list[_Guess]) -> bool:
         predicted = self.right.copy()
@@ -174,6 +176,26 @@ def matching(attempt: Attempt) -> list[Finding]:
             with np.errstate(all="ignore"):
                 return _simplest(_Fit(attempt, name, got))
     return []
+
+
+def _likely_pairs(a: np.ndarray, b: np.ndarray, target: np.ndarray) -> tuple[Any, Any]:
+    """The positions of the rows of `a` and of `b` from which the target may be made.
+
+    Take the target's direction out of two such rows, and what is left of them is parallel, or
+    nothing is left of one. A few mixtures of their entries are enough to see that.
+    """
+    mixtures = np.random.default_rng(0).normal(size=(len(target), 6))
+    directions, vanishing = [], []
+    for rows in (a, b):
+        rest = rows - np.outer(rows @ target / (target @ target), target)
+        vanishing.append((rest**2).sum(axis=1) < 1e-9 * (rows**2).sum(axis=1))
+        mixed = rest @ mixtures
+        directions.append((mixed / np.linalg.norm(mixed, axis=1)[:, None]).astype(np.float32))
+    likely = np.abs(directions[0] @ directions[1].T) > 1 - 1e-5
+    likely[vanishing[0]] = True
+    likely[:, vanishing[1]] = True
+    i, j = np.divmod(np.flatnonzero(likely)[:MAX_PAIRS], len(b))
+    return i, j
 
 
 def _simplest(fit: _Fit) -> list[Finding]:

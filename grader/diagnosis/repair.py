@@ -133,7 +133,8 @@ class _Search:
             return []
         common = [n for n in sorted(self._running) if self._suspects[n].kind in PAIRED]
         common.sort(key=lambda n: PAIRED.index(self._suspects[n].kind))
-        return [list(pair) for pair in combinations(common[:MAX_PAIRED], 2)]
+        count = MAX_PAIRED // 2 if self._scope.near else MAX_PAIRED  # a long function costs more
+        return [list(pair) for pair in combinations(common[:count], 2)]
 
     def _fixes(self, candidate: Candidate) -> bool:
         attempt = self._attempt

@@ -52,7 +52,7 @@ def regularized(body, parameters="theta, X, y, lambda_"):
         (f"{RIGHT}; return J, grad, h", "extra-values", "3 values"),
         (f"{RIGHT}; print(J, grad)", "returns-none", "printing"),
         (f"{RIGHT}; return J, np.log(-abs(grad)) * np.nan", "not-finite", "NaN"),
-        (f"{RIGHT}; return J, grad.copy", "not-numbers", "brackets"),
+        (f"{RIGHT}; return J, grad.copy", "missing-call", "brackets"),
         (f"lambda_ = 1; {RIGHT}; return J, grad", "extra-step", "lambda_ = 1"),
         (f"return J, grad + {SHRINK.replace('lambda_', 'np.pi')}", "ignored-argument", "lambda_"),
         ("return J, grad + lambda_ / m * theta[1:]", "step-too-short", "first entry"),

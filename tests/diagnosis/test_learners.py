@@ -58,7 +58,7 @@ MISTAKES = {
     ("gradient", "error-reversed"): ["X.T @ (y - h) / m", "np.mean((y - h)[:, None] * X, 0)"],
     ("gradient", "not-averaged"): ["X.T @ (h - y)", "[sum((h - y) * x) for x in X.T]"],
     ("gradient", "transpose"): ["X @ (h - y) / m", "np.dot(h - y, X.T) / m"],
-    ("gradient", "elementwise-product"): ["X.T * (h - y) / m", "(1 / m) * (h - y) * X"],
+    ("gradient", "elementwise-product"): ["X.T * (h - y) / m", "(1 / m) * X.T * (h - y)"],
     ("gradient", "reduced"): ["np.sum(X.T * (h - y)) / m", "sum((h - y) @ X) / m"],
     ("gradient", "updated-theta"): [f"theta - {GRAD}", "theta - 0.01 / m * (h - y) @ X"],
     ("predict", "strict-threshold"): ["return h > 0.5", "return np.round(h)"],

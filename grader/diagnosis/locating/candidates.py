@@ -15,11 +15,11 @@ class Candidates:
     def __init__(self, traced: Traced) -> None:
         self.traced, self.case = traced, traced.first
         self.positions = traced.leading_to(traced.ends)
-        had = {match.right for match in map(traced.match, self.positions) if match}
-        self.missing = [right for right in traced.right_values if right not in had]
-        self.by_size: dict[int, list[RightValue]] = {}
-        for right in traced.right_values:
-            self.by_size.setdefault(right.arrays[self.case].size, []).append(right)
+        self.had = {match.right for match in map(traced.match, self.positions) if match}
+        self.ends = np.full((len(traced.right_values), 2), np.nan)  # the first and last number
+        for position, right in enumerate(traced.right_values):
+            if right.arrays[self.case].size:
+                self.ends[position] = right.arrays[self.case].flat[[0, -1]]
 
         observed = traced.attempt.observed[self.case] or {}
         answer = traced.answer.arrays.get(self.case)
@@ -41,7 +41,7 @@ class Candidates:
             is_returned = position in traced.ends and not traced.problem
             if is_returned or expression.role == "literal":
                 continue
-            if own.example.size and not traced.is_placeholder(position):
+            if own.example.size and own.lengths and not traced.is_placeholder(position):
                 yield from self.nearly_the_same(own)
             if own.lengths and self.shapes_in_doubt:
                 yield from self.turned(own)
@@ -62,12 +62,16 @@ class Candidates:
         sizes = set()
         for length in own.lengths:
             sizes |= {size + size // length, size - size // length}
-        for right_size, rights in self.by_size.items():
+        # Whichever end differs, the number at the other end is the same in every layout.
+        numbers = own.example.stack().ravel()
+        shares_an_end = np.isclose(self.ends, [numbers[0], numbers[-1]]).any(axis=1)
+        if own.repeats and self.traced.problem:  # its last pass has not run
+            shares_an_end[:] = True
+        for position in np.flatnonzero(shares_an_end):
+            right = self.traced.right_values[position]
+            right_size = right.arrays[self.case].size
             if right_size in sizes or (own.repeats and any(right_size % s == 0 for s in sizes)):
-                for right in rights:
-                    for version in versions(own, right, self.case):
-                        if self.is_nearly_the_same(version):
-                            yield version
+                yield from filter(self.is_nearly_the_same, versions(own, right, self.case))
 
     def is_nearly_the_same(self, version: Version) -> bool:
         needed = None if version.keeps_shape else version.on(self.case)
@@ -99,7 +103,7 @@ class Candidates:
         may_change_shape = is_suspect and (self.shapes_in_doubt or own.example.shape is None)
         for right in self.traced.right_values:
             array = right.arrays[self.case]
-            if right not in self.missing and not (is_count and right.is_given):
+            if right in self.had and not (is_count and right.is_given):
                 continue
             if is_count != (array.dtype.kind == "i" and array.ndim == 0) and not own.repeats:
                 continue
