@@ -14,7 +14,7 @@ EXERCISE = """
     from grader import Exercise
     from . import one
 
-    here = pathlib.Path(__file__).parent
+    root = pathlib.Path(__file__).parents[2]
     print("building", file=sys.stderr)
     exercise = Exercise("One")
     exercise.part("one", "One", {points}, one.one, lambda rng: [()])
@@ -34,16 +34,16 @@ CHANGES = {
     ),
     "a module on the path": ("__import__('helper').POINTS", {"library/helper.py": "POINTS = 1+1"}),
     "a file outside": (
-        "int(pathlib.Path('../elsewhere/first.txt').read_text())",
+        "int((root / '../elsewhere/first.txt').read_text())",
         {"elsewhere/first.txt": "2"},
     ),
-    "a listing": ("len(os.listdir('../elsewhere'))", {"elsewhere/second.txt": ""}),
+    "a listing": ("len(os.listdir(root / '../elsewhere'))", {"elsewhere/second.txt": ""}),
     "data that was missing": (
-        "1 + os.path.exists('data/more/second.txt')",
+        "1 + os.path.exists(root / 'data/more/second.txt')",
         {"course/data/more/second.txt": ""},
     ),
     "data that is not opened": (
-        "os.path.getsize('data/first.txt')",
+        "os.path.getsize(root / 'data/first.txt')",
         {"course/data/first.txt": "12"},
     ),
 }
@@ -58,6 +58,8 @@ def test_a_key_follows_all_that_went_into_it(tmp_path, change):
 
     def grade():
         environment = {"PYTHONPATH": str(tmp_path / "library")}
+        if "elsewhere" in points:  # only a course that is named may read outside its folder
+            environment["GRADE_COURSE"] = str(tmp_path / "course")
         arguments = ("one", "solutions/one", "--format=json")
         result = run(*arguments, cwd=tmp_path / "course", env=environment)
         return json.loads(result.stdout)["max_score"], "building" in result.stderr
