@@ -13,7 +13,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader.authoring import load
-from grader.languages.octave import choice, edits, figure, handouts, program, replies, spelling
+from grader.languages.octave import (
+    choice,
+    edits,
+    figure,
+    handouts,
+    program,
+    replies,
+    spelling,
+    tracing,
+)
+from grader.languages.octave.instrument import Instrumented
 from grader.languages.octave.reading.source import MFile
 from grader.languages.octave.reading.tokens import tokenize
 from grader.languages.octave.reading.untouched import is_untouched
@@ -80,6 +90,7 @@ PIECES = ["function", "end", "for", "x", "sum", "length", "1", "=", "%{", "%}", 
 def test_any_text_can_be_read_and_edited(pieces):
     file = m("function y = f(x)\n" + " ".join(pieces))
     is_untouched(file, set())
+    Instrumented(file)
     for edit in edits.edits_of(file):
         assert edit.kind in edits.KINDS
         assert file.place(edit.line).line == edit.line
@@ -133,7 +144,8 @@ DRAWN = cell(
     cell(text("plot"), MATRIX, MATRIX, text("k+"), text("Color"), [replies.REAL, 2, 1, 3, 0, 0, 1]),
     cell(text("scatter"), MATRIX, MATRIX, MATRIX, MATRIX, text("filled")),
 )
-REPLY = cell(text("out"), text(""), FAILURE, cell(MATRIX, STRUCT), DRAWN)
+NOTED = cell(cell([replies.REAL, 2, 1, 1, 4]), cell(MATRIX))
+REPLY = cell(text("out"), text(""), FAILURE, cell(MATRIX, STRUCT), DRAWN, NOTED)
 
 
 def test_a_reply_is_read_exactly():
@@ -159,6 +171,7 @@ def test_a_forged_reply_is_plain_data_or_is_refused():
             accepted += 1
         if accepted:
             Outcome(tuple(reply.results), figure=figure.drawing(reply.drawn))
+            tracing.packed([reply.noted])
     assert 100 < accepted < 2900
 
 

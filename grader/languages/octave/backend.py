@@ -16,15 +16,18 @@ from grader.languages.octave import (
     requests,
     spelling,
     stand_ins,
+    tracing,
     values,
 )
-from grader.languages.octave.editor import Editor
+from grader.languages.octave.editor import Editor, redefined
+from grader.languages.octave.instrument import Instrumented
 from grader.languages.octave.program import Program
 from grader.languages.octave.reading.source import Header, MFile
 from grader.languages.octave.reading.untouched import is_untouched
 from grader.model.calls import MAX_TEXT, Calls, EditScope, Outcome, Problem
 from grader.model.conventions import Convention
 from grader.model.definitions import Found, Loaded, Support, Suspect, Wanted
+from grader.model.expressions import Expression
 from grader.model.finding import Finding
 from grader.model.key import Function
 from grader.sandbox.launcher import Launcher
@@ -35,7 +38,7 @@ MAX_OTHERS = 50  # files that are looked at for a function under another name
 
 class OctaveBackend(Backend):
     language = "octave"
-    abilities = frozenset({"edit"})
+    abilities = frozenset({"edit", "trace"})
 
     def __init__(
         self, launcher: Launcher, files: list[MFile], support: Support, wanted: list[Wanted]
@@ -46,6 +49,7 @@ class OctaveBackend(Backend):
         chosen = {name: fitting[0] for name, fitting in self._candidates.items()}
         self._program = Program(files, chosen, stand_ins.supplied(support), support.wins)
         self._editors: dict[str, Editor] = {}
+        self._instrumented: dict[str, Instrumented] = {}
         self._worker: Worker | None = None
 
     def load(self) -> Loaded:
@@ -89,13 +93,19 @@ class OctaveBackend(Backend):
         before = worker.watchdog.spent
         worker.write(request)
         outcomes: list[Outcome] = []
+        noted = []
         try:
             for _ in calls.arguments:
-                outcomes.append(self._outcome(calls, worker.read(replies.read_reply, seconds)))
+                reply = worker.read(replies.read_reply, seconds)
+                outcomes.append(self._outcome(calls, reply))
+                noted.append(reply.noted)
         except WorkerDied as death:
             self._worker = None
             outcomes += [death.outcome] * (len(calls.arguments) - len(outcomes))
         self.spent += worker.watchdog.spent - before
+        if calls.record:
+            for outcome, trace in zip(outcomes, tracing.packed(noted), strict=False):
+                outcome.trace = trace
         return outcomes
 
     def _request(self, calls: Calls) -> bytes:
@@ -106,9 +116,20 @@ class OctaveBackend(Backend):
         edited: list[requests.Edited | None] = [None] * len(calls.arguments)
         for case, positions in enumerate(calls.edits):
             edited[case] = self._editor(calls.function).edited(positions)
+        if calls.record or calls.substitutions:
+            edited = self._with_probes(calls)
         name = self._program.callable_name(calls.function)
         outputs = outputs[: calls.results]
         return requests.encode(name, calls.arguments, outputs, calls.record_figure, edited)
+
+    def _with_probes(self, calls: Calls) -> list[requests.Edited | None]:
+        probes = self._probes(calls.function)
+        probed = redefined(self._program, {calls.function: probes.splices})
+        versions: list[requests.Edited | None] = []
+        for given in calls.substitutions or [b""] * len(calls.arguments):
+            settings = tracing.settings(calls.record, given, probes.returned)
+            versions.append(probed._replace(trace=settings))
+        return versions
 
     def _running_worker(self) -> Worker:
         if self._worker:
@@ -184,6 +205,14 @@ class OctaveBackend(Backend):
 
     def suspects(self, function: str, scope: EditScope) -> list[Suspect]:
         return self._editor(function).suspects()
+
+    def expressions(self, function: str) -> list[Expression]:
+        return self._probes(function).expressions
+
+    def _probes(self, function: str) -> Instrumented:
+        if function not in self._instrumented:
+            self._instrumented[function] = Instrumented(self._program.own[function])
+        return self._instrumented[function]
 
     def _editor(self, function: str) -> Editor:
         if function not in self._editors:

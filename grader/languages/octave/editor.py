@@ -32,9 +32,14 @@ class Editor:
             splices.setdefault(name, []).extend(edit.splices)
         if not splices:
             return None
-        code, names = [], []
-        for name in splices:
-            code.append(self._program.definition(name, splices[name]))
-            names.append(self._program.callable_name(name))
-            names += [header.name for header in self._program.own[name].headers[1:]]
-        return Edited(code, names)
+        return redefined(self._program, splices)
+
+
+def redefined(program: Program, splices: dict[str, list[Splice]]) -> Edited:
+    """The functions of these files, with the changes made."""
+    code, names = [], []
+    for name in splices:
+        code.append(program.definition(name, splices[name]))
+        names.append(program.callable_name(name))
+        names += [header.name for header in program.own[name].headers[1:]]
+    return Edited(code, names)

@@ -162,7 +162,7 @@ class Program:
 def spliced(text: str, splices: Iterable[Splice]) -> str:
     """The text with each span replaced. Of two that overlap, the first is replaced."""
     pieces, position = [], 0
-    for start, end, new in sorted(splices):
+    for start, end, new in sorted(splices, key=lambda splice: splice[:2]):
         if start >= position:
             pieces += [text[position:start], new]
             position = end

@@ -35,6 +35,7 @@ class Reply(NamedTuple):
     failure: Failure | None
     results: list[Any]
     drawn: list[Any]  # the recorded calls of `plot` and the like
+    noted: list[tuple[int, Any]]  # the traced expressions, each with a value that it had
 
 
 def read_value(stream: IO[bytes]) -> Any:
@@ -55,9 +56,19 @@ def read_value(stream: IO[bytes]) -> Any:
 def read_reply(stream: IO[bytes]) -> Reply:
     """How one call ended. Raises what `read_value` raises."""
     match read_value(stream):
-        case [str(printed), str(warning), list(failure), list(results), list(drawn)]:
-            return Reply(printed, warning, _failure(failure), results, drawn)
+        case [str(printed), str(warning), list(failure), list(results), list(drawn), list(noted)]:
+            return Reply(printed, warning, _failure(failure), results, drawn, _noted(noted))
     raise ValueError("not the reply to a call")
+
+
+def _noted(pair: list[Any]) -> list[tuple[int, Any]]:
+    match pair:
+        case []:
+            return []
+        case [list(positions), list(values)]:
+            if all(isinstance(each, float) and 0 <= each < MAX_VALUES for each in positions):
+                return list(zip(map(int, positions), values, strict=True))
+    raise ValueError("not a trace")
 
 
 def _failure(description: list[Any]) -> Failure | None:

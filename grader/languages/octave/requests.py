@@ -19,6 +19,7 @@ class Edited(NamedTuple):
 
     code: list[str]
     names: list[str]
+    trace: dict[str, Any] | None = None  # the settings of the probes, if the code has any
 
 
 def encode(
@@ -35,7 +36,7 @@ def encode(
         written.append(_cells([values.expression(each, matrices.add) for each in arguments]))
     versions = []
     for version in edited:
-        versions.append(values.literal(version._asdict()) if version else "[]")
+        versions.append(values.expression(version._asdict(), matrices.add) if version else "[]")
     unset = f"^'({'|'.join(outputs)})' undefined|{_NOT_RETURNED}"
 
     fields = {

@@ -27,6 +27,7 @@ _IN_CODE = (
 )
 _NAMES = (
     (r"\blambda_\b", "lambda"),
+    (r"\bshape \((\w+(?: [-+] \w+)?), (\w+(?: [-+] \w+)?)\)", r"size (\1, \2)"),
     (r"\blen\((\w+)\)", r"size(\1, 1)"),
     (r"\b(\w+)\.shape\[1\]", r"size(\1, 2)"),
     (r"(?<=[\w)])\*\*2(?![^`]*` on line)", "^2"),

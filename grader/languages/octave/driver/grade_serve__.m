@@ -45,21 +45,29 @@ end
 
 function reply = call_edited (request, inputs, edited)
   % A function that is defined here hides the file of the same name, until it is cleared.
+  request.trace = edited.trace;
   try
     for code = edited.code
       evalc (code{1});
     end
     reply = call (request, inputs);
   catch failure
-    reply = encode ({"", "", describe(failure), {}, {}}, 0);
+    reply = encode ({"", "", describe(failure), {}, {}, {}}, 0);
   end
   builtin ("clear", "-f", edited.names{:});
 end
 
 function reply = call (request, inputs)
-  global grade_drawn__
+  global grade_drawn__ grade_trace__
+  traced = isfield (request, "trace") && ! isempty (request.trace);
   for count = request.results:-1:min (1, request.results)
     grade_drawn__ = {};
+    if (traced)
+      grade_trace__ = request.trace;
+      if (isempty (grade_trace__.values))
+        grade_trace__.values = {};
+      end
+    end
     rand ("state", 0);
     randn ("state", 0);
     lastwarn ("");
@@ -73,11 +81,21 @@ function reply = call (request, inputs)
   if (request.draws)
     drawn = recorded_drawing ();
   end
+  noted = {};
+  if (traced)
+    for k = 1:min (numel (results), numel (grade_trace__.returned))
+      grade_trace__.count = 0;
+      results{k} = grade_probe__ (grade_trace__.returned(k), results{k});
+    end
+    if (grade_trace__.record)
+      noted = {num2cell(grade_trace__.positions), grade_trace__.values};
+    end
+  end
   printed = printed(1:min (end, 2000));
   try
-    reply = encode ({printed, lastwarn(), describe(failure), results, drawn}, 0);
+    reply = encode ({printed, lastwarn(), describe(failure), results, drawn, noted}, 0);
   catch failure
-    reply = encode ({printed, "", describe(failure), {}, {}}, 0);
+    reply = encode ({printed, "", describe(failure), {}, {}, {}}, 0);
   end
 end
 
@@ -90,7 +108,7 @@ function [results, failure] = attempt (name, inputs, count)
     else
       [results{:}] = feval (name, inputs{:});
       % Newer versions raise no error for a result that was never set, but leave a gap.
-      if (numel ({results{:}}) < count || any (cellfun ("isclass", results, "")))
+      if (any (cellfun ("isclass", results, "unknown")))
         error ("a result is undefined in return list");
       end
     end
