@@ -27,6 +27,8 @@ def wrong_helper(context: Context) -> list[Finding]:
 
 def _explains(helper: Attempt, caller: Attempt) -> bool:
     problem = caller.problem
+    if problem and problem.kind == "syntax" and caller.function.name in problem.inside:
+        return False  # its own file cannot be read
     if problem:
         if helper.found and helper.found.name in problem.inside:
             return bool(helper.problem and helper.problem.type == problem.type)

@@ -76,6 +76,17 @@ def test_an_operator_of_older_versions_works_or_is_named(graded, solution):
     assert set(failures(report).values()) <= {"dropped-operator"}
 
 
+def test_a_wrong_step_is_found_by_substitution(graded, solution):
+    files = solution("ex2", "h = sigmoid(X * theta);", "h = sigmoid(tanh(X * theta) + 0.123);")
+    result = part(graded("ex2", files), "cost")
+    assert (result.mistake, result.place.line) == ("step-value", 3), result.hint
+
+
+def test_a_known_mistake_gets_its_line(graded, solution):
+    result = part(graded("ex2", solution("ex2", PENALTY, "sumsq(theta)")), "reg-cost")
+    assert (result.mistake, result.place.line) == ("penalized-intercept", 4)
+
+
 def test_an_error_has_its_file_and_line(graded, solution):
     files = solution("ex2", PREDICT, "p = helper(X);")
     files["more/helper.m"] = "function p = helper(X)\n% a comment\n  p = unknown(X);\nend"

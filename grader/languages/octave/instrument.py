@@ -15,6 +15,7 @@ MAX_DEPTH = 20  # of brackets
 
 LOOPS = ("for", "parfor", "while", "do")
 BLOCKS = (*LOOPS, "if", "switch", "try", "unwind_protect")
+ENDS = ["until", *[word for word in tokens.KEYWORDS if word.startswith("end")]]
 
 
 class Instrumented:
@@ -50,9 +51,8 @@ class Instrumented:
         first = statement[0]
         if first.text in BLOCKS or [token.text for token in statement[:2]] == ["else", "if"]:
             self._blocks.append((first, len(self.expressions), dict(self._sources)))
-        elif first.kind == "name" and not first.is_identifier and self._blocks:
-            if first.text.startswith("end") or first.text == "until":
-                self._end_block(statement)
+        elif first.text in ENDS and self._blocks:
+            self._end_block(statement)
         each = assignment(statement)
         if not each or not each.value:
             return
