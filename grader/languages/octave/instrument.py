@@ -11,6 +11,7 @@ from grader.model.expressions import Expression, Role
 
 PROBE = "grade_probe__"
 MAX_TOKENS = 1500
+MAX_TARGETS = 8  # of one assignment
 MAX_DEPTH = 20  # of brackets
 
 LOOPS = ("for", "parfor", "while", "do")
@@ -55,6 +56,12 @@ class Instrumented:
             self._end_block(statement)
         each = assignment(statement)
         if not each or not each.value:
+            return
+        if first.text == "[":  # a probe around this call would pass on only one of its results
+            inputs = self._read(each.value)
+            for name in each.targets[:MAX_TARGETS]:
+                self._sources[name] = self._sources.get(name, []) + inputs
+                self._variable_after(statement[-1], name, "changed", first.line)
             return
 
         inputs = self._inside(each.value, 0)
