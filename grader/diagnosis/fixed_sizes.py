@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from grader.diagnosis import factor
+from grader.diagnosis import batches, factor
 from grader.diagnosis.context import Context
 from grader.diagnosis.locating.traced import expressions_of
 from grader.model import traces
@@ -14,6 +14,7 @@ from grader.model.finding import Finding
 from grader.scoring.route import Result
 
 PATIENCE = 0.1
+SECONDS = 0.5  # of the worker's own time, for trying the guesses
 MAX_GUESSES = 150
 SMALLEST = 3  # 0, 1 and 2 are in most formulas
 
@@ -26,11 +27,8 @@ def find(context: Context) -> list[Finding]:
         return []
     expressions = expressions_of(context)
     guesses = list(_guesses(context, expressions))[:MAX_GUESSES]
-    if not guesses:
-        return []
     unblocking = None
-    tried = _call(context, [(guess, attempt.shown) for guess in guesses])
-    for guess, result in zip(guesses, tried, strict=True):
+    for guess, result in _on_shown_case(context, guesses):
         runs_now = attempt.problem and not result.outcome.problem and not unblocking
         if not attempt.is_right(attempt.shown, result) and not (runs_now and guess[2] == 0):
             continue
@@ -57,6 +55,12 @@ def _guesses(context: Context, expressions: list[Expression]) -> Iterator[Guess]
             for name in symbols:
                 for group in groups:
                     yield group, name, added
+
+
+def _on_shown_case(context: Context, guesses: list[Guess]) -> Iterator[tuple[Guess, Result]]:
+    for batch in batches.within(SECONDS, context.backend, guesses):
+        results = _call(context, [(guess, context.attempt.shown) for guess in batch])
+        yield from zip(batch, results, strict=True)
 
 
 def _is_exact(context: Context, guess: Guess) -> bool:

@@ -134,12 +134,13 @@ def _quantities(context: Context) -> dict[str, list[Any]]:
 def _reacts(context: Context, position: int, replacements: dict[int, Any]) -> bool:
     """Whether the result of any of these cases changes when one argument is replaced."""
     attempt = context.attempt
-    inputs = []
-    for case, value in replacements.items():
-        inputs.append(list(attempt.arguments(case)))
-        inputs[-1][position] = value
-    after = [attempt.judged(result) for result in context.call(inputs)]
-    return codec.pack(after) != codec.pack([attempt.observed[case] for case in replacements])
+    for case, value in replacements.items():  # one at a time, since the first nearly always does
+        arguments = list(attempt.arguments(case))
+        arguments[position] = value
+        (result,) = context.call([arguments])
+        if codec.pack(attempt.judged(result)) != codec.pack(attempt.observed[case]):
+            return True
+    return False
 
 
 def _floats(value: Any) -> Any:

@@ -94,7 +94,7 @@ class Outcome(Struct, tag=True):
         """Make the values plain: in the worker, and again on arrival in case they were forged."""
         try:
             self.value = values.to_plain(self.value)
-            self.figure = values.to_plain(self.figure)
+            self.figure = None if self.figure is None else values.to_plain(self.figure)
             self.arguments = values.to_plain(self.arguments) if self.arguments else []
         except values.TooLargeError as error:
             self.value = self.figure = None

@@ -21,7 +21,7 @@ _CONTAINERS: dict[int, type] = {9: tuple, 10: set, 11: frozenset}
 _KINDS: dict[int, type] = {12: Table, 13: Sparse, 14: Tensor, 15: Drawing, 16: Raised}
 _NUMBER_OF = {kind: number for number, kind in (_CONTAINERS | _KINDS).items()}
 
-_NATIVE = (type(None), bool, float, str, bytes)
+_NATIVE = {type(None), bool, float, str, bytes}
 _DTYPE = re.compile(rf"[<>|][{ARRAY_KINDS}]\d{{1,7}}(\[\w{{1,12}}\])?")
 
 
@@ -44,11 +44,13 @@ def _prepared(value: Any) -> Any:
     if kind in _NATIVE:
         return value
     if kind is list:
-        return [_prepared(item) for item in value]
+        return [_prepared(item) for item in value] if value else value
     if kind is np.ndarray:
         return _array(_ARRAY, value)
     if kind is int:
         return value if abs(value) < 2**63 else msgpack.Ext(_BIG_INTEGER, b"%x" % value)
+    if isinstance(value, Struct) and kind not in _NUMBER_OF and kind not in (Code, Opaque):
+        return _fields(value)
     if kind is dict:
         if all(type(key) is str for key in value):
             return {key: _prepared(item) for key, item in value.items()}
@@ -62,8 +64,6 @@ def _prepared(value: Any) -> Any:
         return msgpack.Ext(_CODE, value.source.encode())
     if kind is Opaque:
         return msgpack.Ext(_OPAQUE, value.kind.encode())
-    if isinstance(value, Struct):
-        return _fields(value)
     if kind is complex:
         return msgpack.Ext(_COMPLEX, pack([value.real, value.imag]))
     if kind is range:
@@ -77,7 +77,7 @@ def _fields(record: Struct) -> dict[str, Any]:
     config = record.__struct_config__
     fields = {config.tag_field: config.tag} if config.tag_field else {}
     for name, field in structs.asdict(record).items():
-        fields[name] = _prepared(field)
+        fields[name] = field if type(field) in _NATIVE else _prepared(field)
     return fields
 
 

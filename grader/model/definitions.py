@@ -114,6 +114,7 @@ class Loaded(Struct, tag=True):
     skipped: list[Problem] = []  # other needed statements that failed
     unreadable: list[Unreadable] = []
     uses_matrix_class: bool = False  # the code speaks of `np.matrix`
+    is_stateless: bool = False  # its text shows that no call can affect a later one
 
 
 class Suspect(Struct):

@@ -96,6 +96,8 @@ class Chooser:
 
     def _may_be_disturbed(self, function: Function, runs: list[Run]) -> bool:
         """Whether it failed in a way that an earlier function in the same worker could cause."""
+        if self.caller.loaded.is_stateless:
+            return False
         for attempt in self.caller.attempts(function, runs):
             ended = attempt.problem and attempt.problem.ends_worker
             if attempt.results and not (attempt.all_right or attempt.is_untouched or ended):

@@ -16,8 +16,21 @@ from grader.grading import grade_files
 from support import ROOT, failures, part, write
 
 
-def test_one_function_cannot_make_another_fail(graded):
-    report = graded.over("ex2", "def plotData(X, y): np.sum = np.log = None")
+@pytest.mark.parametrize(
+    "body",
+    [
+        "np.sum = np.log = None",
+        "library = np; library.log = None",
+        "vars(np).update(log=None)",
+        "np.__dict__.update(log=None)",
+        "spoil(np)\ndef spoil(library): library.log = None",
+        "global sigmoid; sigmoid = None",
+        "sigmoid.__code__ = plotData.__code__",
+        "import sys; sys.modules['numpy'].log = None",
+    ],
+)
+def test_one_function_cannot_make_another_fail(graded, body):
+    report = graded.over("ex2", f"def plotData(X, y): {body}")
     assert report.score == 100 and list(failures(report)) == ["plot"]
 
 

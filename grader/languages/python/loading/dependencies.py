@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from grader.languages.python.loading.graph import closure
-from grader.languages.python.loading.names import ANY, RANDOM
+from grader.languages.python.loading.names import ANY, RANDOM, SETS_ATTRIBUTE
 from grader.languages.python.loading.plan import Plan
 from grader.languages.python.loading.project import Project
 from grader.languages.python.loading.statements import Statement
@@ -33,9 +33,10 @@ _PREDICTABLE_LIBRARIES = {
     "typing",
 }
 _UNPREDICTABLE_NAMES = {RANDOM, "datetime64", "hash", "id", "now", "today"}
-# With these, one function can leave something behind for another: a setting or a file.
+# With these, one function can leave something behind for another: a setting, a file, or a change
+# to a library. So it can with any name that begins with two underscores.
 _LASTING_NAMES = {
-    "__import__",
+    SETS_ATTRIBUTE,
     "delattr",
     "filterwarnings",
     "open",
@@ -88,6 +89,11 @@ class Dependencies:
                 self._setting[name].append(statement)
         self._has_lasting_effects = any(map(_has_lasting_effect, self._statements))
 
+    @property
+    def is_stateless(self) -> bool:
+        """Whether no call of any function can affect a later call."""
+        return not self._has_lasting_effects and not self._unpredictable
+
     def digest(self, name: str, definition: Statement) -> Digest | None:
         """None if the function may give other results next time, with no change to its code."""
         used = self._used_by([name])
@@ -137,11 +143,13 @@ def names_in(statement: Statement) -> set[str]:
 
 
 def _has_lasting_effect(statement: Statement) -> bool:
-    """Whether it defines a function that may change what another one does."""
+    """Whether it may let one function change what another one does."""
     uses = statement.uses
     if uses.later_stores - {RANDOM}:  # every call starts from a seed of its own
         return True
-    return bool(uses.later_reads) and not _LASTING_NAMES.isdisjoint(names_in(statement))
+    if isinstance(statement.node, ast.Import | ast.ImportFrom):  # it may give them other names
+        return any(alias.name in _LASTING_NAMES for alias in statement.node.names)
+    return any(name in _LASTING_NAMES or name.startswith("__") for name in names_in(statement))
 
 
 def _is_predictable(statement: Statement, imports: list[ast.Import | ast.ImportFrom]) -> bool:

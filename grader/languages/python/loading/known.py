@@ -6,7 +6,6 @@ from grader.languages.python import libraries
 from grader.languages.python.loading.choose import Definition
 from grader.languages.python.loading.dependencies import Dependencies, names_in
 from grader.languages.python.loading.plan import Plan
-from grader.languages.python.loading.project import Project
 from grader.languages.python.loading.statements import Statement
 from grader.languages.python.messages import Digests, Load
 
@@ -15,14 +14,13 @@ class Known:
     """Works out the `digests` of a submission's functions, and which of them the grader knows."""
 
     def __init__(
-        self, load: Load, project: Project, plan: Plan, chosen: dict[str, Definition]
+        self, load: Load, plan: Plan, dependencies: Dependencies, chosen: dict[str, Definition]
     ) -> None:
         assert load.reuse
         self.digests = Digests()
         self._plan, self._drawing = plan, load.reuse.drawing
         self._known: list[str] = []
 
-        dependencies = Dependencies(project, plan)
         called = set()
         for name, definition in chosen.items():
             digest = None

@@ -9,6 +9,7 @@ from grader.languages.python.loading.graph import closure
 
 ANY = "*"  # stands for every name: a star import or `exec` binds it, and `eval` reads it
 RANDOM = "<random>"  # stands for the hidden state of the random generators
+SETS_ATTRIBUTE = "<attribute>"  # a word of any code that assigns to an attribute
 RETURNED = "return"  # stands for what the function that is being scanned returns
 
 _DYNAMIC = {"exec", "eval", "globals", "vars", "locals"}
@@ -197,6 +198,8 @@ def _record_effect(uses: Uses, node: ast.AST) -> None:
                 uses.words.add(node.attr)
             if not isinstance(node.ctx, ast.Load):
                 uses.stores |= _owners(value)
+                if isinstance(node, ast.Attribute):
+                    uses.words.add(SETS_ATTRIBUTE)
         case ast.Call():
             _record_call(uses, node)
         case ast.Expr(ast.Call(ast.Attribute()) as call):  # called only for its effect

@@ -14,6 +14,7 @@ import numpy as np
 
 from grader.languages.python import libraries, placeholders
 from grader.languages.python.loading import choose, forbidden, methods, reach, scenarios, stand_ins
+from grader.languages.python.loading.dependencies import Dependencies
 from grader.languages.python.loading.known import Known
 from grader.languages.python.loading.plan import Plan
 from grader.languages.python.loading.project import Project
@@ -43,6 +44,7 @@ class Program:
         self._chosen = choose.choose(self._project, load.exercise, scenarios.to_define(load.wanted))
         roots = [(definition.module, definition.name) for definition in self._chosen.values()]
         self._plan = Plan(self._project, roots)
+        self._dependencies = Dependencies(self._project, self._plan)
         self._runner = Runner(self._project, self._plan, {name for _, name in roots}, load.skip)
         self.locator = self._runner.locator
         self._authors_words = scenarios.words(load.wanted)
@@ -51,7 +53,7 @@ class Program:
 
     def leave_out_known(self, load: Load) -> Digests:
         """Spare the slow imports that only the functions with earlier replies need."""
-        known = Known(load, self._project, self._plan, self._chosen)
+        known = Known(load, self._plan, self._dependencies, self._chosen)
         self.libraries = known.spare_libraries(set(self.libraries), self._authors_words)
         return known.digests
 
@@ -94,6 +96,7 @@ class Program:
             skipped=self._runner.skipped,
             unreadable=self._project.unreadable[:MAX_UNREADABLE],
             uses_matrix_class=any(_MATRIX_CLASS.search(m.text) for m in self._project.modules),
+            is_stateless=self._dependencies.is_stateless,
         )
 
     def namespace(self, wanted: str) -> dict[str, Any]:

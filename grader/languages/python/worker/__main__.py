@@ -17,7 +17,6 @@ def prepare(names: list[str], workers: int) -> None:
     """Do once, before forking, what every worker would otherwise have to do."""
     if workers == REHEARSE_AFTER:
         rehearse()
-        gc.collect()
     libraries.warm(names)
     figure.prepare()
 

@@ -5,6 +5,8 @@ import warnings
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
 from grader.languages.python.worker import figure
 from grader.languages.python.worker.capture import Console
 from grader.languages.python.worker.tracebacks import Locator
@@ -74,13 +76,22 @@ def changed_positions(before: list[Any], after: list[Any], free: list[int]) -> l
     """The positions of the arguments that no longer hold what they were given, but for `free`."""
     positions = []
     for position, (old, new) in enumerate(zip(before, after, strict=True)):
-        if position in free or isinstance(old, int | float | str) or values.holds(old, Code):
+        if position in free or isinstance(old, int | float | str) or _is_same_array(old, new):
+            continue
+        if values.holds(old, Code):
             continue
         now = codec.pack(values.to_plain(new))
         # A library may store the same object in another way than the key does.
         if now != codec.pack(old) and now != codec.pack(values.to_plain(values.from_plain(old))):
             positions.append(position)
     return positions
+
+
+def _is_same_array(old: Any, new: Any) -> bool:
+    """A quick answer for the commonest argument."""
+    if type(old) is not np.ndarray or type(new) is not np.ndarray:
+        return False
+    return (old.dtype, old.shape) == (new.dtype, new.shape) and old.tobytes() == new.tobytes()
 
 
 def _without_excess(value: Any, unjudged: list[int]) -> Any:
