@@ -95,6 +95,7 @@ def _differences(convention: Convention, function: Function) -> dict[str, object
         "rows": [name for name, form in forms if form == "row"],
         "flat": [name for name, form in forms if form == "flat"],
         "matrices": convention.matrices,
+        "diagonals": function.diagonals if convention.diagonals else [],
         "from_one": convention.from_one,
         "by_columns": function.unrolled if convention.by_columns else [],
     }

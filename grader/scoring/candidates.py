@@ -13,7 +13,7 @@ from grader.model.definitions import Found, Wanted, spelling
 from grader.model.key import Function, Key
 
 # The conventions that change what data means. Each is a field of `Convention`.
-Meaning = Literal["from_one", "by_columns"]
+Meaning = Literal["from_one", "by_columns", "diagonals"]
 
 MAX_SHUFFLED = 4  # parameters whose names say nothing, so that every order is tried
 MAX_VECTORS = 3  # past this, all vectors are given the same form
@@ -32,6 +32,8 @@ def meanings_of(function: Function) -> list[Meaning]:
         found.append("from_one")
     if function.unrolled:
         found.append("by_columns")
+    if function.diagonals:
+        found.append("diagonals")
     return found
 
 

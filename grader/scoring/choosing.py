@@ -111,6 +111,8 @@ class Chooser:
         """
         if not _uses_other_forms(runs) or not self._has_handouts_signature(function):
             return True
+        if any(_uses(runs, meaning) for meaning in candidates.meanings_of(function)):
+            return True
         plain = self._plain[function.name]
         others = [each for each in self.key.functions.values() if each is not function]
         is_starting_file = plain[0].route.found.documented and all(

@@ -159,6 +159,15 @@ def test_unrolling_by_columns(graded):
     assert report.score == 70 and "unrolled by columns" in report.advice[0]
 
 
+def test_eigenvalues_as_a_diagonal_matrix(graded):
+    code = """
+        def pca(X):
+            U, S, V = np.linalg.svd(X.T @ X / len(X))
+            return U, np.diag(S), V
+    """
+    assert graded.over("ex7", code).score == 100
+
+
 def test_the_history_may_be_left_out_but_not_be_wrong(graded):
     descent = """
         def gradientDescent(X, y, theta, alpha, num_iters):
