@@ -46,7 +46,7 @@ def blame(folder: Path, through: type[Exception] = ExerciseError) -> Iterator[No
     """Turn any exception but a `through` into an ExerciseError at the author's line."""
     try:
         yield
-    except through:
+    except (through, BrokenPipeError):  # the latter when our output goes to `head`
         raise
     except (Exception, SystemExit) as error:
         lines = [(f.filename, f.lineno) for f in traceback.extract_tb(error.__traceback__)]

@@ -146,3 +146,10 @@ def test_a_course_that_reads_elsewhere_works_once_it_is_named(course, tmp_path):
     assert refused.returncode == 3 and "set GRADE_COURSE" in refused.stderr
     named = run("ex1", "solutions/ex1", cwd=course, env={"GRADE_COURSE": str(course)})
     assert named.returncode == 0
+
+
+@slow
+def test_a_course_may_read_its_own_files_by_a_relative_path(course):
+    with (course / "solutions/ex1/exercise.py").open("a") as file:
+        file.write("open('data/ex1data1.txt').close()\n")
+    assert run_json("ex1", "solutions/ex1", cwd=course)["score"] == 100

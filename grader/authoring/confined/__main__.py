@@ -25,6 +25,8 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
     task = channel.receive(requests, Task)
     function = getattr(importlib.import_module(task.module), task.function)
     course = Course(Path(os.fsdecode(task.root)))
+    with contextlib.suppress(OSError):  # GRADE_USER may not be allowed in there
+        os.chdir(task.current_folder)
     keywords = {"ask": ask} if task.asks else {}
     printed = io.StringIO()
     try:

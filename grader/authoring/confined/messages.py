@@ -9,6 +9,7 @@ class Task(Struct, tag=True):
     module: str
     function: str
     root: bytes  # of the course
+    current_folder: bytes  # so that a relative path means what it does for the user
     name: str  # of the exercise
     arguments: list[Any]
     asks: bool  # whether the function takes `ask`

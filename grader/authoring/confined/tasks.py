@@ -47,8 +47,8 @@ def run(
         keywords = {"ask": answerer[1]} if answerer else {}
         return task(course, name, *arguments, **keywords)
 
-    root = os.fsencode(course.root)
-    request = Task(task.__module__, task.__name__, root, name, list(arguments), bool(answerer))
+    root, here = os.fsencode(course.root), os.getcwdb()
+    request = Task(task.__module__, task.__name__, root, here, name, list(arguments), bool(answerer))
     readable = _readable(course) + ([also_reads.resolve()] if also_reads else [])
     heavy = _libraries(course.folder(name))
     with Launcher(__package__, [PACKAGE / "bundled"], heavy, readable=readable) as launcher:
