@@ -60,6 +60,7 @@ class DeclaredMistake:
     id: str
     function: AnyCallable
     family: dict[str, Sequence[Any]]
+    only_with: str
 
 
 @dataclass(kw_only=True)
@@ -67,16 +68,17 @@ class _HasMistakes:
     names: list[str]  # what an author's function may ask for: the parameters and the sizes
     mistakes: list[DeclaredMistake] = field(default_factory=list)
 
-    def mistake(self, id: str, function: AnyCallable, **family: Sequence[Any]) -> None:
+    def mistake(self, id: str, function: AnyCallable, *, only_with: str = "", **family: Sequence[Any]) -> None:
         """Declare a wrong version. Its hint is `id` in hints.toml.
 
         It takes, by name, whichever arguments and sizes it needs, and returns what this part or
         term judges. With `eps=[1e-8, 1e-5]` it also takes `eps`, and stands for one mistake with
-        any of those values.
+        any of those values. If other slips give the same results, `only_with` is a regular
+        expression that the student's code must hold, such as "max".
         """
         _check_id(id)
         _check_names(function, [*self.names, *family])
-        self.mistakes.append(DeclaredMistake(id, function, family))
+        self.mistakes.append(DeclaredMistake(id, function, family, re.compile(only_with).pattern))
 
 
 @dataclass

@@ -93,6 +93,7 @@ DETAILS = [
     Rule(conditions.when_it_fails),
     Rule(lines.wrong_return, needs="trace"),
     Rule(locating.right_so_far, needs="trace"),
+    Rule(locating.first_unknown, needs="trace"),
 ]
 
 # Each of these may add a remark that costs nothing.

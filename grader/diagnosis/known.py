@@ -1,8 +1,12 @@
 """The author's known mistakes: the same outputs, however the code is written."""
 
+import re
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from grader.diagnosis.context import Context
+from grader.diagnosis.locating.traced import expressions_of
 from grader.model.calls import Place
 from grader.model.finding import Finding
 from grader.model.key import Mistake
@@ -10,13 +14,21 @@ from grader.scoring.attempt import Attempt
 
 
 def mistake(context: Context) -> list[Finding]:
-    return matching(context.attempt)
+    return matching(context.attempt, partial(can_hold, context))
 
 
-def matching(attempt: Attempt) -> list[Finding]:
+def can_hold(context: Context, known: Mistake) -> bool:
+    """Whether the code has what the mistake needs. If it cannot be read, it may."""
+    expressions = expressions_of(context) if known.only_with else []
+    return not expressions or any(re.search(known.only_with, each.code) for each in expressions)
+
+
+def matching(
+    attempt: Attempt, is_possible: Callable[[Mistake], bool] = lambda _: True
+) -> list[Finding]:
     """The first known mistake that gives what the attempt gave."""
     for known in attempt.part.mistakes:
-        if _fits(known, attempt):
+        if _fits(known, attempt) and is_possible(known):
             return [finding_for(known, {}, attempt.problem.place if attempt.problem else None)]
     return []
 

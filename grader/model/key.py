@@ -143,6 +143,7 @@ class Mistake(Struct):
     facts: dict[str, Any]  # for its hint
     results: list[Observed | str | None]  # None where it has no meaning
     authored: bool = True
+    only_with: str = ""  # a regular expression. Code that does not hold it cannot have the mistake.
 
 
 class Term(Struct):

@@ -62,7 +62,7 @@ for id, version in {
     "last-threshold": search(pick=lambda values: -1),
 }.items():
     threshold.mistake(id, version, grid=list(GRIDS))
-threshold.mistake("nan-wins", lambda pval: (pval.min(), np.nan))
+threshold.mistake("nan-wins", lambda pval: (pval.min(), np.nan), only_with="max")
 threshold.mistake("nothing-flagged", lambda: 1 / 0)
 
 

@@ -208,3 +208,16 @@ def test_a_traced_function_gives_what_it_gave_before(statements, number):
         assert function(number, 2, [1, 3]) == before
     assert trace and traces.unpack(traces.pack(trace)) == trace
     assert ast.unparse(node) == ast.unparse(ast.parse(text))
+
+
+@pytest.mark.parametrize(("call", "is_named"), [("np.max(x)", True), ("np.sort(x)[-1]", False)])
+def test_a_known_mistake_is_named_only_if_the_code_can_have_it(graded, tmp_path, call, is_named):
+    course = course_with(tmp_path)
+    known = """
+        from .exercise import exercise
+
+        exercise.parts[0].mistake("largest", lambda x: x.max(), only_with="max")
+    """
+    support.write(tmp_path, {"solutions/stats/mistakes.py": known})
+    code = f"import numpy as np\ndef spread(x):\n    return {call}"
+    assert (report_on(course, code, graded).parts[0].mistake == "largest") == is_named

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.diagnosis import factor, shapes
+from grader.diagnosis import errors, factor, shapes
 from grader.diagnosis.context import Context
 from grader.diagnosis.locating.location import Location, locate
 from grader.diagnosis.locating.search import pairs_of, shape_difference
@@ -73,10 +73,10 @@ def _all_returned(traced: Traced) -> list[int]:
 
 
 def misshapen_step(context: Context) -> list[Finding]:
-    """A value that is right but for one row, column or entry."""
+    """A value that is right but for its shape. Of a transpose, an edit often says more."""
     location = locate(context)
     differences = list(map(shape_difference, location.fix.versions)) if location else []
-    if all(difference and "end" in difference.facts for difference in differences):
+    if all(difference and difference.id != "step-transposed" for difference in differences):
         return any_step(context)
     return []
 
@@ -155,6 +155,29 @@ def _shape(traced: Traced, own: OwnValue) -> str:
         return ""
     known = {case: value.shape for case, value in own.series.items() if value.shape is not None}
     return shapes.by_name(traced.attempt, known)
+
+
+def first_unknown(context: Context) -> list[Finding]:
+    """Where substitution leaves several lines in doubt: the first that gives an unknown value."""
+    traced = trace(context) if context.is_numeric else None
+    if not traced or not any(right.name for right in traced.right_values):
+        return []  # without a textbook version, too many right values are unknown
+    location = locate(context)
+    if location and location.fix.versions[0].right is not traced.answer:
+        return []
+    if traced.problem and context.backend.name_problem(traced.problem).id not in errors.SYMPTOMS:
+        return []
+    last = {traced.expressions[n].place for n in traced.ends}
+    if location:
+        last.add(traced.expressions[location.fix.versions[0].own.position].place)
+    for position in traced.leading_to(traced.ends, stop_at_right=True):
+        step, own = traced.expressions[position], traced.own[position]
+        is_computed = step.is_whole and own.example.size and own.example.kind == "float"
+        if is_computed and not traced.is_settled(position):
+            if step.place in last or own.repeats:  # in a loop, any line may have spoiled a pass
+                return []
+            return [Finding("first-unknown", {"step": step}, step.place)]
+    return []
 
 
 def right_so_far(context: Context) -> list[Finding]:
