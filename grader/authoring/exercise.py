@@ -68,7 +68,9 @@ class _HasMistakes:
     names: list[str]  # what an author's function may ask for: the parameters and the sizes
     mistakes: list[DeclaredMistake] = field(default_factory=list)
 
-    def mistake(self, id: str, function: AnyCallable, *, only_with: str = "", **family: Sequence[Any]) -> None:
+    def mistake(
+        self, id: str, function: AnyCallable, *, only_with: str = "", **family: Sequence[Any]
+    ) -> None:
         """Declare a wrong version. Its hint is `id` in hints.toml.
 
         It takes, by name, whichever arguments and sizes it needs, and returns what this part or

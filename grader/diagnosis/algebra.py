@@ -79,7 +79,8 @@ class _Fit:
         versions: list[Mistake | None] = [None]
         rows = [self._row(term.values)]
         for mistake in term.mistakes:
-            if not any(isinstance(result, str) for result in mistake.results):
+            raises = any(isinstance(result, str) for result in mistake.results)
+            if not raises and not mistake.only_with:  # a fit does not look at the code
                 row = self._row(
                     [
                         result[name] if isinstance(result, dict) else None

@@ -105,7 +105,11 @@ class PartBuilder:
                         break
                     results.append(result)
                 if len(results) == len(self._named):
-                    mistakes.append(Mistake(mistake.id, values.to_plain(facts), results, only_with=mistake.only_with))
+                    mistakes.append(
+                        Mistake(
+                            mistake.id, values.to_plain(facts), results, only_with=mistake.only_with
+                        )
+                    )
         return mistakes
 
     def _try(self, version: Callable[..., Any], named: dict[str, Any]) -> Observed | str:
