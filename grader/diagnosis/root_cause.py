@@ -21,7 +21,8 @@ def wrong_helper(context: Context) -> list[Finding]:
             continue  # each calls the other, and the earlier part is the one to blame
         helper = context.scorer.attempt(part)
         if not helper.all_right and (is_undefined or _explains(helper, attempt)):
-            return [Finding("root-cause", {"helper": part.function, "helper_part": part.title})]
+            facts = {"helper": helper.function.about[-1], "helper_part": part.title}
+            return [Finding("root-cause", facts)]
     return []
 
 

@@ -46,6 +46,8 @@ def brief(value: Any, digits: int = 6, most: int = 12) -> str:
         return f"<{sum(len(marks.points) for marks in value.series)} points>"
     if isinstance(value, int) and value.bit_length() > 3 * MAX_CHARACTERS:
         return f"<{value.bit_length()} bits>"  # Python refuses to print a very long number
+    if isinstance(value, np.datetime64):
+        return str(np.datetime_as_string(value, "auto"))
     if isinstance(value, np.generic):
         return str(value) if value.dtype.kind in "biuMm" else brief(value.item())
     text = repr(value)

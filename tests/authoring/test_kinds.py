@@ -8,6 +8,7 @@ import support
 from grader.authoring import load, stub
 from grader.authoring.key.build import build
 from grader.errors import ExerciseError
+from grader.languages.backends import Backends
 from grader.model import key_file
 from grader.model.key import Key
 from support import ROOT, run, run_json, slow, write
@@ -189,6 +190,40 @@ def test_an_authors_slip_is_explained(grader_of, declarations, words):
         grader_of("def f(x):\n    return x + 1\nclass Model:\n    def fit(self): ...", declarations)
 
 
+def test_a_loop_in_a_method_that_is_not_called_is_allowed(grader_of):
+    solution = "class A:\n    def twice(self, x): return 2 * x\n"
+    declared = "def s(x):\n    return own.A().twice(x)\n" + one_part("forbid='loops'", function="s")
+    with_repr = solution + "    def __repr__(self): return str([n for n in 'a'])\n"
+    assert grader_of(solution, declared)("own", with_repr).score == 10
+
+
+def test_a_part_that_uses_an_operator_waits_for_its_method(grader_of):
+    solution = "class A:\n    def __call__(_, x): return x\n    def __add__(_, x): return 2 * x"
+    declared = (
+        "def called(x):\n    return own.A()(x)\ndef added(x):\n    return own.A() + x\n"
+        + one_part(function="called")
+        + "\nexercise.part('add', 'Add', 10, added, lambda rng: [(3,)])"
+    )
+    report = grader_of(solution, declared)("own", solution.replace("return 2 * x", "pass"))
+    assert [part.status for part in report.parts] == ["passed", "not-started"]
+
+
+@pytest.mark.slow
+def test_a_torch_optimizer_starts_within_the_time_limit(grader_of):
+    pytest.importorskip("torch")
+    solution = """
+        import torch
+        def f(x):
+            w = torch.tensor(1.0 * x, requires_grad=True)
+            (w * w).backward()
+            torch.optim.SGD([w], lr=0.25).step()
+            return w
+    """
+    grade = grader_of(solution, one_part(exercise="time_limit=0.5"))
+    with Backends([]) as grade.backends:  # torch would slow the shared one down
+        assert grade("own", solution).score == 10
+
+
 # Calls
 
 
@@ -222,7 +257,7 @@ def test_what_is_forbidden_is_found_through_helpers(grader_of, code, score):
     helpers = "def inverse(x):\n    for _ in 'a':\n        return 1 / x\n"
     declared = one_part("forbid=['np.linalg.solve', 'loops']")
     grade = grader_of(f"import helpers\n{SOLVES}", declared, helpers=helpers)
-    mine = f"import numpy as np\nclass Solver:\n    def go(self, x): return np.linalg.solve{ONE_BY_ONE}"
+    mine = f"from numpy import *\nclass Solver:\n    def go(_, x): return linalg.solve{ONE_BY_ONE}"
     (part,) = grade("own", {"own.py": code, "mine.py": mine}).parts
     assert (part.score, part.mistake) == (score, None if score else "forbidden")
 

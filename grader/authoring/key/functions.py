@@ -9,10 +9,25 @@ from grader.authoring.solution import Solution
 from grader.errors import ExerciseError
 from grader.languages.python.loading import names
 from grader.languages.python.loading.graph import closure
+from grader.languages.python.loading.methods import definitions
 from grader.model import values
 from grader.model.definitions import Scenario
 from grader.model.key import Function, Observation, Properties
 from grader.model.kinds import Opaque
+
+_OPERATOR_METHODS = {
+    "Add": "add",
+    "Sub": "sub",
+    "Mult": "mul",
+    "MatMult": "matmul",
+    "Div": "truediv",
+    "Pow": "pow",
+    "USub": "neg",
+    "Eq": "eq",
+    "Lt": "lt",
+    "In": "contains",
+    "Subscript": "getitem",
+}
 
 
 def described(exercise: Exercise, solution: Solution) -> dict[str, Function]:
@@ -87,10 +102,12 @@ def _properties(exercise: Exercise, parts: list[DeclaredPart]) -> Properties | N
 def _graded_by(part: DeclaredPart, solution: Solution, exercise: Exercise) -> list[str]:
     """The functions and methods that a scenario calls. The last one names it in a report."""
     words = []
-    for node in ast.walk(ast.parse(part.scenario_source)):
-        if isinstance(node, ast.Name | ast.Attribute):
-            word = node.id if isinstance(node, ast.Name) else node.attr
-            words.append((node.end_lineno, node.end_col_offset, word))
+    tree = ast.parse(part.scenario_source)
+    variables = names.scan(definitions(tree.body)[part.function.__name__].body).binds
+    for node in ast.walk(tree):
+        if isinstance(node, ast.expr):
+            for word in _called_by(node, variables):
+                words.append((node.end_lineno, node.end_col_offset, word))
     last_use = {word: position for position, (*_, word) in enumerate(sorted(words))}
 
     ranks = {}
@@ -100,9 +117,9 @@ def _graded_by(part: DeclaredPart, solution: Solution, exercise: Exercise) -> li
             continue
         if not method or (method in last_use and method != "__init__"):
             ranks[name] = (1, last_use[method or owner])
-        elif method in ("__init__", "__call__", "forward"):
-            ranks[name] = (0, int(method != "__init__"))
-    if not ranks:  # it may reach methods through an operator, or through a supplied method
+        elif method == "__init__":
+            ranks[name] = (0, 0)
+    if not ranks:  # it may reach methods through a supplied one
         for name in solution.left_to_students():
             if name.partition(".")[0] in _reached(part.uses, solution):
                 ranks[name] = (0, len(ranks))
@@ -112,6 +129,20 @@ def _graded_by(part: DeclaredPart, solution: Solution, exercise: Exercise) -> li
             f"{exercise.solution_file.name}."
         )
     return sorted(ranks, key=lambda name: ranks[name])
+
+
+def _called_by(node: ast.expr, variables: set[str]) -> list[str]:
+    """The names of the functions and methods that this one node may lead to."""
+    if isinstance(node, ast.Name):
+        return [node.id, f"__{node.id}__"]  # as `len` calls `__len__`
+    if isinstance(node, ast.Attribute):
+        return [node.attr]
+    if isinstance(node, ast.Call):
+        is_object = isinstance(node.func, ast.Call) or getattr(node.func, "id", "") in variables
+        return ["__call__", "forward"] if is_object else []
+    operator = node.ops[0] if isinstance(node, ast.Compare) else getattr(node, "op", node)
+    method = _OPERATOR_METHODS.get(type(operator).__name__)
+    return [f"__{method}__"] if method else []
 
 
 def _reached(start: list[str], solution: Solution) -> set[str]:

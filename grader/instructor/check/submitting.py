@@ -44,7 +44,7 @@ def _reason(attempt: Attempt, scorer: Scorer) -> str:
     if problem:
         problem = scorer.loaded.broken.get(problem.name, problem)
         advice = ". Name the files that it reads in `data`" if "File" in problem.type else ""
-        return f"{problem.type or problem.kind} {problem.message}{advice}"
+        return f"{problem.type or problem.kind} {problem.message}".strip() + advice
     if attempt.changed:
         name = attempt.changed[0]
         return f'it changes its arguments. If it should, give the part changes=["{name}"]'

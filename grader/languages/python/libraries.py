@@ -29,6 +29,7 @@ HEAVY = (
     "sklearn.preprocessing",
     "sklearn.svm",
     "torch",
+    "torch._dynamo",
 )
 
 tried: set[str] = set()
@@ -36,7 +37,10 @@ tried: set[str] = set()
 
 def mentioned(words: Set[str]) -> list[str]:
     """The heavy libraries that code with these identifiers is likely to use."""
-    return [name for name in HEAVY if words >= set(name.split("."))]
+    found = [name for name in HEAVY if words >= set(name.split("."))]
+    if "torch" in words and "optim" in words:  # the first optimizer imports it, which takes seconds
+        found.append("torch._dynamo")
+    return found
 
 
 def warm(names: Iterable[str]) -> None:

@@ -51,7 +51,7 @@ def literal(value: Any) -> str:
         options = f"dtype=torch.{value.dtype}{gradient}"
         if not value.array.size:
             return f"torch.zeros({value.array.shape}, {options})"
-        return f"torch.tensor({literal(value.array.tolist())}, {options})"
+        return f"torch.tensor({literal(_entries(value.array))}, {options})"
     return repr(value)
 
 
@@ -63,17 +63,23 @@ def _array(array: np.ndarray) -> str:
     dtype = "" if array.dtype.name in _DEFAULT_DTYPES else f", dtype={array.dtype.str[1:]!r}"
     if not array.size:
         return f"np.zeros({array.shape}, dtype={array.dtype.str[1:]!r})"
-    entries = array.astype({"M": str, "m": int}.get(array.dtype.kind, array.dtype))
     maker = "np.matrix" if isinstance(array, np.matrix) else "np.array"
-    return f"{maker}({literal(entries.tolist())}{dtype})"
+    return f"{maker}({literal(_entries(array))}{dtype})"
+
+
+def _entries(array: np.ndarray) -> Any:
+    """As nested lists. A float32 has only the digits that it needs, and a time is text."""
+    if array.dtype == np.float32:
+        return array.astype(str).astype(float).tolist()
+    return array.astype({"M": str, "m": int}.get(array.dtype.kind, array.dtype)).tolist()
 
 
 def _table(table: Table) -> str:
     if table.is_series:
         text = _labels("pd.Series", table.columns[0])
-    elif _has_plain_columns(table):
-        columns = {column.name: _listed(column) for column in table.columns}
-        text = f"pd.DataFrame({literal(columns)})"
+    elif _has_distinct_names(table):
+        pairs = [f"{column.name!r}: {_column(column)}" for column in table.columns]
+        text = f"pd.DataFrame({{{', '.join(pairs)}}})"
     else:
         text = f"pd.concat([{', '.join(_labels('pd.Series', c) for c in table.columns)}], axis=1)"
     first = table.index[0]
@@ -85,24 +91,27 @@ def _table(table: Table) -> str:
     return f"{text}.set_axis({index})"
 
 
-def _has_plain_columns(table: Table) -> bool:
-    """Whether a dict of lists gives the same columns, with the same dtypes."""
+def _has_distinct_names(table: Table) -> bool:
     names = [column.name for column in table.columns]
-    if not all(isinstance(name, str) for name in names) or len(set(names)) < len(names):
-        return False
-    for column in table.columns:
-        is_text = column.dtype == "str" and any(column.values)
-        if not len(column.values) or not (is_text or column.dtype in _DEFAULT_DTYPES):
-            return False
-    return True
+    return all(isinstance(name, str) for name in names) and len(set(names)) == len(names)
+
+
+def _column(column: Column) -> str:
+    """A plain list, if pandas gives that the right dtype."""
+    is_text = column.dtype == "str" and any(column.values)
+    if len(column.values) and (is_text or column.dtype in _DEFAULT_DTYPES):
+        return literal(_listed(column))
+    return _labels("pd.Series", column)
 
 
 def _listed(column: Column) -> list[Any]:
     values = column.values
     if isinstance(values, np.ndarray):
         if values.dtype.kind == "M":
-            zone = "Z" if "," in column.dtype else ""  # times with a zone are stored as UTC
-            return [None if np.isnat(time) else f"{time}{zone}" for time in values]
+            has_zone = "," in column.dtype  # such times are stored as UTC
+            texts = np.datetime_as_string(values, None if has_zone else "auto")
+            zone = "Z" if has_zone else ""
+            return [None if text == "NaT" else f"{text}{zone}" for text in texts]
         values = (values.astype(int) if values.dtype.kind == "m" else values).tolist()
     return list(values)
 

@@ -12,7 +12,8 @@ def definitions(nodes: Iterable[ast.stmt]) -> dict[str, ast.FunctionDef]:
     found = {}
     for node in nodes:
         if isinstance(node, ast.FunctionDef):
-            found[node.name] = node
+            is_setter = any(getattr(each, "attr", "") == "setter" for each in node.decorator_list)
+            found[f"{node.name}.setter" if is_setter else node.name] = node
         elif isinstance(node, ast.ClassDef):
             for name, method in definitions(node.body).items():
                 found[f"{node.name}.{name}"] = method

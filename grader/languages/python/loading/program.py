@@ -153,7 +153,7 @@ class Program:
         pieces = self._with_statements([_member(defined, name) for name in scenario.about])
         statements = [statement for _, statement in pieces]
         if statements:
-            found.place = statements[-1].cell.place(statements[-1].line)
+            found.place = statements[-1].cell.place(statements[-1].node.lineno)
         found.untouched = bool(statements) and all(map(self._is_stub, statements))
         found.idle = bool(statements) and all(placeholders.is_idle(s.node) for s in statements)
         return found
@@ -230,7 +230,9 @@ class Program:
     def _reached(self, wanted: str) -> list[object]:
         """A wanted function, and all that it names, directly or through the student's others."""
         modules = list(self._runner.modules.values())
-        return reach.reached(self.functions[wanted], self._is_students, modules)
+        scenario = self._wanted[wanted].scenario
+        called = [name.partition(".")[2] for name in scenario.about] if scenario else []
+        return reach.reached(self.functions[wanted], self._is_students, modules, called)
 
 
 def _member(defined: dict[str, Any], name: str) -> object:

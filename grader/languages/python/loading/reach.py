@@ -4,19 +4,23 @@ import types
 from collections.abc import Callable, Iterable
 
 # Methods that are called though no code names them.
-_CALLED_UNNAMED = {"forward"}
+_CALLED_UNNAMED = ("__init__", "__new__", "__post_init__", "forward")
 
 
 def reached(
-    start: object, is_own: Callable[[object], bool], modules: Iterable[types.ModuleType]
+    start: object,
+    is_own: Callable[[object], bool],
+    modules: Iterable[types.ModuleType],
+    methods: Iterable[str] = (),
 ) -> list[object]:
     """`start` and every callable that it names, directly or through functions that `is_own`.
 
-    A method counts once both its class and its name have been met. `modules` are the student's.
+    A method counts once both its class and its name have been met. `methods` are names that count
+    from the start, such as `__add__` for a scenario that adds. `modules` are the student's.
     """
     found = {id(start): start}  # a callable object need not be hashable
     pending = [start]
-    names: set[str] = set()
+    names = {*methods, *_CALLED_UNNAMED}
     classes: list[type] = []
     while pending:
         current = pending.pop(0)
@@ -53,7 +57,7 @@ def _methods(classes: list[type], names: set[str]) -> list[object]:
     for owner in classes:
         for base in owner.__mro__[:-1]:
             for name, member in vars(base).items():
-                if name in names or name in _CALLED_UNNAMED or name.startswith("__"):
+                if name in names:
                     found.append(function_of(member))
     return found
 
