@@ -51,6 +51,7 @@ class _Evidence:
 
     def __init__(self, attempt: Attempt, usual: dict[str, set[float]]) -> None:
         self._right = attempt.right
+        self.passing = sum(attempt.right)
         self.traits = [_traits(attempt, case, usual) for case in attempt.cases]
 
     def guesses(self, case: int) -> list[Trait]:
@@ -80,6 +81,8 @@ def _has_support(trait: Trait, scored: _Evidence, further: _Evidence) -> bool:
     """Whether enough cases speak for a trait, among them some that did not suggest it."""
     if trait.kind in traits.CERTAIN:
         return True
+    if scored.passing < 2:
+        return False  # it fails on nearly everything, and so on any trait
     if trait.kind in traits.SPECIAL:
         return bool(further.results(trait)) or not further.traits or len(scored.results(trait)) > 1
     sides = [each.results(trait, has_it) for each in (scored, further) for has_it in (True, False)]

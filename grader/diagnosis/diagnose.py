@@ -65,7 +65,7 @@ RULES = [
     Rule(conventions.other_arguments, needs="other-conventions"),
     Rule(locating.column_meets_vector, needs="trace"),
     Rule(algebra.factors),
-    Rule(items.turned_or_unchanged),
+    Rule(items.backwards),
     Rule(patterns.relation_of_arrays),
     Rule(probes.global_variable, needs="set-variables"),
     Rule(probes.integer_input),
@@ -78,6 +78,7 @@ RULES = [
     Rule(repair.edits, needs="edit"),
     Rule(patterns.relation_of_plain_values),
     Rule(inside.difference),
+    Rule(items.turned_or_unchanged, wants_details=True),
     Rule(items.difference, wants_details=True),
     Rule(symptoms.clear_difference, wants_details=True),
     Rule(probes.ignored_argument, wants_details=True),
@@ -90,6 +91,7 @@ RULES = [
 
 # What is known of a failure whose cause is not.
 DETAILS = [
+    Rule(lines.wasted_work, needs="trace"),
     Rule(conditions.when_it_fails),
     Rule(lines.wrong_return, needs="trace"),
     Rule(locating.right_so_far, needs="trace"),

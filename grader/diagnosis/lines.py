@@ -1,5 +1,7 @@
 """Finds the line for a cause that was found from results alone."""
 
+import re
+
 from grader.diagnosis.context import Context
 from grader.diagnosis.locating.location import locate
 from grader.diagnosis.locating.traced import expressions_of, trace
@@ -69,6 +71,30 @@ def nothing_kept(context: Context) -> list[Finding]:
         if step.gives_nothing and is_kept and traced.own[position].example.shape is None:
             return [Finding("nothing-kept", {"step": step}, step.place)]
     return []
+
+
+def wasted_work(context: Context) -> list[Finding]:
+    """A line whose value nothing uses. It ran on a failing case that gave a wrong value."""
+    attempt = context.attempt
+    has_result = not attempt.problem and attempt.outcomes[attempt.shown].value is not None
+    traced = trace(context) if has_result else None
+    if not traced:
+        return []
+    used = {position for expression in traced.expressions for position in expression.inputs}
+    for position, step in enumerate(traced.expressions):
+        if step.is_dropped and position in traced.own:
+            return [Finding("never-used", {"step": step}, step.place)]
+        # Starting files set up variables that a right solution may leave alone, but not in loops.
+        is_assigned = step.is_whole and step.in_loop and step.role != "changed"
+        if is_assigned and position not in used and not _is_read(step.variable, traced.expressions):
+            return [Finding("never-used", {"step": step}, step.place)]
+    return []
+
+
+def _is_read(name: str, expressions: list[Expression]) -> bool:
+    """Also in code that is not traced, such as an inner function."""
+    word = re.compile(rf"\b{re.escape(name)}\b")
+    return any(word.search(each.code) for each in expressions if each.role != "looped")
 
 
 def _last_line(context: Context) -> Place | None:

@@ -45,6 +45,8 @@ RELATIONS: list[tuple[str, dict[str, Any], Relation]] = [
     ("truncated", {}, lambda got, right: (got, np.floor(right))),
     *(("rounded", {"digits": n}, lambda got, right, n=n: (got, right.round(n))) for n in range(8)),
 ]
+# The others speak of arrays, and hold for a list or a whole number only by chance.
+OF_PLAIN_VALUES = ("offset", "entry-dropped", "entry-added", "single-entry", "truncated", "rounded")
 
 
 def relation_of_arrays(context: Context) -> list[Finding]:
@@ -54,7 +56,8 @@ def relation_of_arrays(context: Context) -> list[Finding]:
 
 def relation_of_plain_values(context: Context) -> list[Finding]:
     """Among lists and whole numbers it says less, so it is looked for later."""
-    return [] if context.is_numeric else _relation(context)
+    found = [] if context.is_numeric else _relation(context)
+    return [finding for finding in found if finding.id in OF_PLAIN_VALUES]
 
 
 def _relation(context: Context) -> list[Finding]:

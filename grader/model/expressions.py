@@ -29,4 +29,5 @@ class Expression(Struct):
     returned: int | None = None  # which of its function's returned values it is
     in_loop: bool = False
     gives_nothing: bool = False  # a call that is made for its effect, such as one that prints
+    is_dropped: bool = False  # it stands alone on its line, and has no effect
     number: float | None = None  # the value of a literal

@@ -221,3 +221,20 @@ def test_a_known_mistake_is_named_only_if_the_code_can_have_it(graded, tmp_path,
     support.write(tmp_path, {"solutions/stats/mistakes.py": known})
     code = f"import numpy as np\ndef spread(x):\n    return {call}"
     assert (report_on(course, code, graded).parts[0].mistake == "largest") == is_named
+
+
+def test_a_part_with_fixed_cases_still_confirms_a_condition_on_others(graded, tmp_path):
+    """The failing cases both hold a repeat, but that is not why they fail."""
+    files = {
+        "solutions/stats/stats.py": "def last(items):\n    return items[-1]",
+        "solutions/stats/exercise.py": """
+            from grader import Exercise
+            from . import stats
+            CASES = [([1, 2],), ([4, 7, 9],), ([3, 5, 8],), ([6, 6, 9, 2],), ([7, 7, 8, 1],)]
+            exercise = Exercise("Last")
+            exercise.part("last", "Last", 10, stats.last, lambda rng: CASES)
+        """,
+    }
+    course = Course(support.write(tmp_path, files))
+    (result,) = report_on(course, "def last(items):\n    return sorted(items).pop()", graded).parts
+    assert result.status == "failed" and "more than once" not in result.hint

@@ -48,7 +48,9 @@ def run(
         return task(course, name, *arguments, **keywords)
 
     root, here = os.fsencode(course.root), os.getcwdb()
-    request = Task(task.__module__, task.__name__, root, here, name, list(arguments), bool(answerer))
+    request = Task(
+        task.__module__, task.__name__, root, here, name, list(arguments), bool(answerer)
+    )
     readable = _readable(course) + ([also_reads.resolve()] if also_reads else [])
     heavy = _libraries(course.folder(name))
     with Launcher(__package__, [PACKAGE / "bundled"], heavy, readable=readable) as launcher:

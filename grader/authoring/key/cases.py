@@ -1,15 +1,17 @@
 """Draws the cases of a part, and runs the reference on them."""
 
+import contextlib
 import zlib
 from collections.abc import Callable, Mapping
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
 from grader.authoring import reference
 from grader.authoring.exercise import Case, DeclaredPart, Exercise
-from grader.authoring.key import calling, effort
+from grader.authoring.key import calling, effort, neighbours
 from grader.errors import ExerciseError
 from grader.model import codec, values
 from grader.model.key import Advice, Function, Observed, StoredCase
@@ -70,6 +72,23 @@ class DrawnCases:
                 found.append((StoredCase(arguments, sizes, "", {}, None), self.solve(named)))
                 if len(found) == MAX_SPARE_CASES:
                     return found
+        return found or self._neighbours(seen)
+
+    def _neighbours(self, seen: set[bytes]) -> list[tuple[StoredCase, Observed]]:
+        """Changed copies of the part's cases, on which the reference still gives a result."""
+        found: list[tuple[StoredCase, Observed]] = []
+        own = [self.function.cases[position].arguments for position in self.positions]
+        for arguments in islice(neighbours.of(own), 2 * MAX_SPARE_CASES):
+            packed = codec.pack(arguments)
+            if packed in seen or len(packed) > MAX_SPARE_BYTES:
+                continue
+            seen.add(packed)
+            with contextlib.suppress(Exception):  # the reference owes nothing to such an input
+                named = self.named(arguments)
+                result = effort.briefly(partial(self.solve, named))
+                if all(value is not None for value in result.values()):
+                    sizes = {name: named[name] for name in self._sizes}
+                    found.append((StoredCase(arguments, sizes, "", {}, None), result))
         return found
 
     def named(self, arguments: list[Any]) -> dict[str, Any]:

@@ -1,10 +1,13 @@
-"""Tells a reference that is too slow to be run again for the sake of hints."""
+"""Limits what a reference may cost when it is run again for the sake of hints."""
 
 import sys
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
 MAX_CALLS = 4000  # of functions that are written in Python, also those of libraries
+MAX_LINES = 20_000
+
+T = TypeVar("T")
 
 
 def is_slow(run: Callable[[], Any]) -> bool:
@@ -22,3 +25,22 @@ def is_slow(run: Callable[[], Any]) -> bool:
     finally:
         sys.settrace(previous)
     return calls > MAX_CALLS
+
+
+def briefly(run: Callable[[], T]) -> T:
+    """Raises TimeoutError after many lines: an input that no author drew may hang the code."""
+    lines = 0
+
+    def count(*_: object) -> Any:
+        nonlocal lines
+        lines += 1
+        if lines > MAX_LINES:
+            raise TimeoutError
+        return count
+
+    previous = sys.gettrace()
+    sys.settrace(count)
+    try:
+        return run()
+    finally:
+        sys.settrace(previous)

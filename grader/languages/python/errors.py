@@ -83,7 +83,7 @@ EXCEPTIONS = {
     "list-index": r"^IndexError: (list|tuple|string|pop) index out of range",
     "too-many-indices": r"too many indices|invalid index to scalar",
     "index-range": r"out of bounds|index out of range",
-    "float-index": r"must be of integer|only integers, slices|float\d*' object cannot be interp",
+    "float-index": r"be (?:of )?integer|only integers, slices|float\d*' object cannot be interp",
     "list-arithmetic": r"multiply sequence|operand type.*'(?:list|tuple)'",
     "uneven-items": r"inhomogeneous",
     "array-in-entry": r"setting an array element with a sequence",

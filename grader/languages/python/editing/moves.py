@@ -9,6 +9,7 @@ from grader.languages.python.editing.draft import Draft, Edit, Splice, statement
 _LOOPS = (ast.For, ast.While)
 _SIMPLE = (ast.Assign, ast.AugAssign, ast.Expr)
 _INDENT = 4
+MAX_MOVED = 4  # statements at the end of a block
 
 
 def edits(draft: Draft) -> Iterator[Edit]:
@@ -30,11 +31,16 @@ def edits(draft: Draft) -> Iterator[Edit]:
 
 
 def _indentation(draft: Draft, block: Any, following: list[ast.stmt]) -> Iterator[Edit]:
-    """The first or last statement of a block moved out of it, or the next one moved in."""
+    """The first or the last statements of a block moved out of it, or the next one moved in."""
     first, last = block.body[0], block.body[-1]
     start, end = draft.line_span(block)
     if first is not last:
         yield draft.edit("indented-too-far", last, *_moved(draft, last, end, block.col_offset))
+    for count in range(2, min(len(block.body), MAX_MOVED + 1)):
+        tail = block.body[-count:]
+        removed = Splice(draft.line_span(tail[0])[0], draft.line_span(last)[1], "")
+        text = "".join(_indented(draft, statement, block.col_offset) for statement in tail)
+        yield draft.edit("indented-too-far", tail[0], removed, Splice(end, end, "\n" + text))
     if first is not last and isinstance(block, _LOOPS):
         yield draft.edit("reset-in-loop", first, *_moved(draft, first, start, block.col_offset))
     for statement in following:

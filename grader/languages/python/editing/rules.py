@@ -110,6 +110,7 @@ RULES: dict[str, list[str]] = {
     ],
     "not-copied": ["N = M -> N = M.copy()"],
     "assignment-reversed": ["N = M -> M = N"],
+    "wrong-target": ["N = M -> V = M"],
     "overwritten": ["A = B -> A += B"],
     "added-not-stored": ["A += B -> A = B"],
     "item-not-wrapped": ["A += B -> A += (B,)", "A += F(B) -> A += (B,)"],
@@ -197,7 +198,13 @@ RULES: dict[str, list[str]] = {
 BEFORE_MOVES = ("not-copied",)
 
 # Making one of these at every place at once would be a different program, not a repeated slip.
-NEVER_REPEATED = ("wrong-variable", "missing-division", "missing-entries", "result-dropped")
+NEVER_REPEATED = (
+    "wrong-target",
+    "wrong-variable",
+    "missing-division",
+    "missing-entries",
+    "result-dropped",
+)
 
 _ARRAYS_ONLY = re.compile(r"@|\.T\b|np\.|\.shape|\[:, |== 1|\[C, B\]")
 WITHOUT_ARRAYS: dict[str, list[str]] = {}

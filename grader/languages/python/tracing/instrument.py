@@ -29,6 +29,8 @@ _PROBED = (
     ast.ListComp,
 )
 _IN_PLACE_METHODS = ("append", "extend", "insert", "remove", "reverse", "sort", "fill", "update")
+_COPYING = ("sorted", "reversed", "list", "tuple", "reshape", "transpose", "flatten", "astype")
+_COPYING_IN_NUMPY = ("append", "insert", "delete", "concatenate", "hstack", "vstack")
 _LEFT_ALONE = (ast.Lambda, ast.JoinedStr, ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
@@ -165,6 +167,8 @@ class _Function:
         call = node.value
         inputs: list[int] = []
         node.value = self.value(call, inputs)
+        if _is_probe(node.value) and _has_no_effect(call):
+            self.expressions[-1].is_dropped = True
         if isinstance(call, ast.Call) and isinstance(call.func, ast.Attribute):
             self.target(call.func, inputs, replaces=False)
 
@@ -342,6 +346,14 @@ def _variable_of(node: ast.expr) -> str:
     while isinstance(node, ast.Subscript | ast.Attribute):
         node = node.value
     return node.id if isinstance(node, ast.Name) else ""
+
+
+def _has_no_effect(node: ast.expr) -> bool:
+    if isinstance(node, ast.Call):
+        name = getattr(node.func, "id", None) or getattr(node.func, "attr", "")
+        is_numpy = _variable_of(node.func) in ("np", "numpy")
+        return name in _COPYING or (is_numpy and name in _COPYING_IN_NUMPY)
+    return isinstance(node, ast.BinOp | ast.Compare | ast.Subscript | ast.Attribute | ast.UnaryOp)
 
 
 def _is_probe(node: ast.expr) -> bool:

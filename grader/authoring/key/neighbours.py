@@ -1,0 +1,36 @@
+"""Further cases for a part whose own are the same on every seed, made by changing those."""
+
+from collections.abc import Iterator
+from itertools import zip_longest
+from typing import Any
+
+
+def of(cases: list[list[Any]]) -> Iterator[list[Any]]:
+    """The first change of every case, then the second of every case, and so on."""
+    for changes in zip_longest(*(_changes(case, cases) for case in cases)):
+        yield from filter(None, changes)
+
+
+def _changes(case: list[Any], cases: list[list[Any]]) -> Iterator[list[Any]]:
+    """One argument is shorter, or comes from another case. Neither upsets a list's order."""
+    for changes in zip_longest(_shortened(case), _mixed(case, cases)):
+        yield from filter(None, changes)
+
+
+def _shortened(case: list[Any]) -> Iterator[list[Any]]:
+    for position, value in enumerate(case):
+        if isinstance(value, list | tuple) and len(value) > 1:
+            for shorter in (value[1:], value[:-1], value[::2], value[-1:]):
+                yield _with(case, position, shorter)
+
+
+def _mixed(case: list[Any], cases: list[list[Any]]) -> Iterator[list[Any]]:
+    start = next(n for n, other in enumerate(cases) if other is case)
+    for other in cases[start:] + cases[:start]:
+        for position, (value, theirs) in enumerate(zip(case, other, strict=False)):
+            if isinstance(value, int | str) and type(theirs) is type(value) and theirs != value:
+                yield _with(case, position, theirs)
+
+
+def _with(case: list[Any], position: int, value: Any) -> list[Any]:
+    return [*case[:position], value, *case[position + 1 :]]
