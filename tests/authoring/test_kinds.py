@@ -7,7 +7,7 @@ import pytest
 import support
 from grader.authoring import load, stub
 from grader.authoring.key.build import build
-from grader.errors import ExerciseError
+from grader.errors import ExerciseError, GradeError
 from grader.languages.backends import Backends
 from grader.model import key_file
 from grader.model.key import Key
@@ -222,6 +222,17 @@ def test_a_torch_optimizer_starts_within_the_time_limit(grader_of):
     grade = grader_of(solution, one_part(exercise="time_limit=0.5"))
     with Backends([]) as grade.backends:  # torch would slow the shared one down
         assert grade("own", solution).score == 10
+
+
+def test_a_scenarios_missing_package_is_the_machines_fault(grader_of):
+    declared = "import parso\ndef s(x):\n    return own.f(bool(parso))\n" + one_part(function="s")
+    grade = grader_of(returning("x"), declared)
+    key = grade.keys["own", 0]  # as it would be on a machine that lacks the package
+    scenario = key.functions["s"].scenario
+    scenario.source = scenario.source.replace("parso", "absent")
+    key.support.packages = [name.replace("parso", "absent") for name in key.support.packages]
+    with pytest.raises(GradeError, match="needs the Python package absent"):
+        grade("own", returning("x"))
 
 
 # Calls

@@ -45,7 +45,8 @@ def _for_octave(exercise: Exercise, supplied: list[str]) -> dict[str, str]:
 def _packages(exercise: Exercise, modules: dict[str, str]) -> list[str]:
     """The names under which the exercise's packages are imported."""
     found = set()
-    for text in [exercise.solution_file.read_text("utf-8-sig"), *modules.values()]:
+    texts = [exercise.solution_file.read_text("utf-8-sig"), *modules.values()]
+    for text in texts + [part.scenario_source for part in exercise.parts]:
         for node in ast.parse(text).body:
             found.update(helpers.imported_by(node))
     found = {name for name in found if _is_installed(name, exercise.folder.parents[1])}

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from grader.languages.python.loading import names
@@ -34,9 +35,16 @@ def words(wanted: list[Wanted]) -> set[str]:
 def bound(name: str, scenario: Scenario, own: dict[str, Any]) -> Callable[..., Any]:
     """The scenario as a function that calls the student's `own` objects."""
     namespace = {used: own[used] for used in scenario.uses}
-    exec(compile(scenario.source, FILENAME, "exec", dont_inherit=True), namespace)
+    try:
+        exec(compile(scenario.source, FILENAME, "exec", dont_inherit=True), namespace)
+    except ImportError as error:  # each call reports it, and the backend blames the machine
+        return partial(_raise, error)
     function: Callable[..., Any] = namespace[name]
     return function
+
+
+def _raise(error: Exception, *_: object, **__: object) -> None:
+    raise error
 
 
 def is_scenario(function: object) -> bool:
