@@ -23,6 +23,7 @@ class Course(NamedTuple):
 
     @property
     def names(self) -> list[str]:
+        """The exercises, in the order in which a person would count them."""
         files = [*self.root.glob("solutions/*/exercise.py"), *self.root.glob("keys/*/key.bin")]
         return sorted({file.parent.name for file in files}, key=_numbers_in_order)
 
@@ -32,9 +33,11 @@ class Course(NamedTuple):
         return "bundled" if self == bundled() else str(self.root)
 
     def has_solution(self, name: str) -> bool:
+        """False for an exercise that is here only as a released key."""
         return (self.root / "solutions" / name / "exercise.py").is_file()
 
     def folder(self, name: str) -> Path:
+        """Where an exercise's solution or key is. Raises UsageError for an unknown name."""
         if name not in self.names:
             raise unknown("exercise", name, self.names)
         return self.root / ("solutions" if self.has_solution(name) else "keys") / name

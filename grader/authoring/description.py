@@ -7,6 +7,8 @@ from grader.course import Course
 
 
 class Description(Struct):
+    """It holds nothing of the solution that students may not see."""
+
     stub: str  # the student's starting file
     supplied: str  # a module of the supplied functions alone
     files: dict[str, str]  # the stub and the helper modules, by their names
@@ -17,6 +19,7 @@ class Description(Struct):
 
 
 def describe(course: Course, name: str) -> Description:
+    """Load an exercise, confined if need be, and describe it."""
     return confined.run(course, name, _describe, Description)
 
 

@@ -69,6 +69,7 @@ def module(folder: Path, name: str) -> types.ModuleType:
 
 
 def exercise(folder: Path) -> Exercise:
+    """The exercise in a folder, with its known mistakes and its textbook version."""
     loaded = module(folder, "exercise")
     found = getattr(loaded, "exercise", None)
     if not isinstance(found, Exercise) or not found.parts:

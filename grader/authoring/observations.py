@@ -34,6 +34,7 @@ def of(
 
 
 def property_names(properties: Callable[..., Any]) -> list[str]:
+    """The names in its `return` line. A single property is named after the function."""
     names = reference.returned(properties)
     return names if len(names) > 1 else [properties.__name__]
 

@@ -14,6 +14,7 @@ from grader.languages.python.loading import names
 
 @cache
 def parameters(function: Callable[..., Any]) -> list[str]:
+    """The names of all its parameters."""
     return list(inspect.signature(function).parameters)
 
 
@@ -23,6 +24,7 @@ def positional(function: Callable[..., Any]) -> list[str]:
 
 
 def keyword_only(function: Callable[..., Any]) -> list[str]:
+    """The parameters that a case can fill only by name."""
     return inspect.getfullargspec(inspect.unwrap(function)).kwonlyargs
 
 
@@ -33,6 +35,7 @@ def file_of(function: Callable[..., Any]) -> Path:
 
 @cache
 def defaults(function: Callable[..., Any]) -> dict[str, Any]:
+    """The default values, by parameter."""
     every = inspect.signature(function).parameters.values()
     return {p.name: p.default for p in every if p.default is not p.empty}
 
@@ -55,6 +58,7 @@ def returned(function: Callable[..., Any]) -> list[str]:
 
 
 def returns_something(function: Callable[..., Any]) -> bool:
+    """Whether it has a `return` with a value."""
     return any(isinstance(node, ast.Return) and node.value for node in _own(definition(function)))
 
 
@@ -67,6 +71,7 @@ def _own(node: ast.AST) -> Iterator[ast.AST]:
 
 
 def has_loop(function: Callable[..., Any]) -> bool:
+    """Whether it has a loop or a comprehension."""
     return names.scan([definition(function)]).loops
 
 

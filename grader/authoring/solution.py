@@ -37,9 +37,11 @@ class Solution:
         self._unfinished -= self._given
 
     def stub(self) -> str:
+        """The text that students start from."""
         return self._extract(self._unfinished | self._given)
 
     def supplied(self) -> str:
+        """The text of the supplied functions alone, with what they need."""
         return self._extract({name for name in self._given if "." not in name})
 
     def left_to_students(self) -> dict[str, ast.FunctionDef]:

@@ -16,6 +16,7 @@ _SEAL = "# Generated stub {}. Once you edit this file, it is never overwritten.\
 
 
 def generate(exercise: Exercise) -> str:
+    """The stub, with a last line by which `is_untouched` knows it."""
     return _sealed(Solution(exercise).stub())
 
 

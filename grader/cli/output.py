@@ -18,6 +18,7 @@ SEED = click.IntRange(0, 2**53)
 
 
 def echo(text: str = "", nl: bool = True) -> None:
+    """Print a text. It has colour only on a terminal, and only without NO_COLOR."""
     # Naming the stream keeps click from going round colorama on an old Windows console.
     click.echo(text, sys.stdout, nl=nl, color=False if os.environ.get("NO_COLOR") else None)
 

@@ -120,6 +120,7 @@ def _print_with_new_advice(report: "Report", work: Path) -> None:
 
 
 def overview() -> None:
+    """`grade` alone: list the exercises with their scores, and say what to do next."""
     from grader import course as courses
     from grader.student.progress import progress
 

@@ -19,6 +19,7 @@ FORMATS = {
 
 
 def render(report: "Report", format: str) -> str:
+    """The report in one of the FORMATS."""
     module_name, function_name = FORMATS[format]
     module = importlib.import_module(f"grader.formats.{module_name}")
     return str(getattr(module, function_name)(report))

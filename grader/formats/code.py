@@ -30,12 +30,16 @@ CLASSES = {
 
 
 class Line(NamedTuple):
+    """One line of code, escaped for a page."""
+
     number: int
     html: str
     has_code: bool = True  # and not only a comment or a docstring
 
 
 class Excerpt(NamedTuple):
+    """The code that a page shows beside a hint."""
+
     html: Markup
     anchor: str  # of the cited line in the whole listing, if the report has that
 

@@ -11,6 +11,7 @@ class DisplayedReport(Report):
 
     @classmethod
     def of(cls, report: Report) -> "DisplayedReport":
+        """The same report, able to show itself."""
         return cls(**msgspec.structs.asdict(report))
 
     def __repr__(self) -> str:

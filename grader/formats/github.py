@@ -12,6 +12,7 @@ MAX_MESSAGE = 3000
 
 
 def render(report: Report) -> str:
+    """The text report, followed by the workflow commands that annotate it."""
     token = secrets.token_hex(16)  # until it appears again, the runner obeys nothing in the log
     lines = [f"::stop-commands::{token}", text.render(report), f"::{token}::"]
     for parts in report.explained():

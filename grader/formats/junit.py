@@ -9,6 +9,7 @@ from grader.model.report import PartReport, Report
 
 
 def render(report: Report) -> str:
+    """One test suite for the exercise, with a test case for each part."""
     root = Element("testsuites")
     kinds = list(map(_element, report.parts))
     counts = {"failures": "failure", "errors": "error", "skipped": "skipped"}

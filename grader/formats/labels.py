@@ -13,6 +13,7 @@ def label(id: str, /, **facts: Any) -> str:
 
 
 def score(record: Report | PartReport) -> str:
+    """Such as "70 / 100"."""
     return f"{record.score:g} / {record.max_score:g}"
 
 
@@ -28,5 +29,6 @@ def feedback(part: PartReport) -> str:
 
 
 def place(where: Place) -> str:
+    """A file, a cell and a line in words."""
     cell = f"[{where.cell}]" if where.file == LIVE_NOTEBOOK else where.cell
     return label("place", file=where.file, cell=cell, line=where.line)

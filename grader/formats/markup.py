@@ -12,6 +12,7 @@ _MARKDOWN_MARKS = re.compile(r"[\\`*_{}\[\]<>#|~&!$@]|:(?=\S)|(?<=www)\.|^[-+=]"
 
 
 def html_prose(words: str) -> Markup:
+    """The words, escaped, with each `code` in a code element."""
     return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(harmless(words)))))
 
 

@@ -23,10 +23,12 @@ def fragment(report: Report) -> str:
 
 
 def markdown(report: Report) -> str:
+    """The report for a job summary or a comment."""
     return fill("report.md", report=report)
 
 
 def fill(template: str, **context: Any) -> str:
+    """One of the files in `templates/`, filled in."""
     return _environment.get_template(template).render(context)
 
 

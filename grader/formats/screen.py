@@ -19,11 +19,14 @@ MIN_WIDTH = 20
 
 
 class Screen(NamedTuple):
+    """What watch mode draws after a save."""
+
     text: str  # with no newline after the last row
     advice: list[str]  # the report's, if there was room for it
 
 
 def render(report: Report, changes: list[str], footer: str, width: int, height: int) -> Screen:
+    """As much of the report as fits a terminal of this size."""
     wrap_width = max(MIN_WIDTH, min(width, text.WIDTH))
     sections = _sections(report, changes, wrap_width)
     top = [_headline(report)]

@@ -34,6 +34,7 @@ class Axis:
         self.start, self.end = start, end
 
     def position(self, value: float) -> float:
+        """Where a value lies in the picture."""
         share = (value - self.low) / (self.high - self.low)
         return round(self.start + share * (self.end - self.start), 1)
 
@@ -66,6 +67,8 @@ class Shape(NamedTuple):
 
 
 class Plot(NamedTuple):
+    """All that the template needs to draw one figure."""
+
     shapes: list[Shape]
     legend: list[Shape]
     x_ticks: list[tuple[float, str]]

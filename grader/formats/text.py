@@ -76,11 +76,13 @@ def wrap(
 
 
 def heading(report: Report) -> str:
+    """The first line: the exercise and the seed."""
     name = click.style(harmless(f"{report.exercise}: {report.title}"), bold=True)
     return f"{name} ({label('seed')} {report.seed})"
 
 
 def table(report: Report) -> list[str]:
+    """The score table, with a row for each part and one for the total."""
     names = [label("part"), label("total"), *(part.title for part in report.parts)]
     width = min(MAX_TITLE_WIDTH, max(columns(harmless(name)) for name in names))
 
@@ -117,6 +119,7 @@ def titles(parts: list[PartReport]) -> list[str]:
 
 
 def explanation(part: PartReport, language: str) -> list[str]:
+    """Why a part failed: its hint, the line, and the failing case."""
     lines = hint(part)
     if part.place:
         lines += ["", *place(part)]
@@ -127,10 +130,12 @@ def explanation(part: PartReport, language: str) -> list[str]:
 
 
 def hint(part: PartReport, width: int = WIDTH) -> list[str]:
+    """A part's hint as an indented paragraph."""
     return wrap(part.hint or "", "  ", width=width)
 
 
 def place(part: PartReport, width: int = WIDTH) -> list[str]:
+    """The student's line that a hint cites, if it cites one."""
     if not part.place:
         return []
     return wrap(f"{labels.place(part.place)}: {part.place.text}", "  ", "    ", width=width)
@@ -183,6 +188,7 @@ def results(example: Example, width: int = WIDTH) -> list[str]:
 
 
 def printed(example: Example, width: int = WIDTH) -> list[str]:
+    """The start of what the student's code printed on the failing case."""
     lines = []
     for line in example.printed.splitlines():
         lines += wrap(line, "  | ", width=width)
@@ -199,6 +205,7 @@ def remark(kind: str, words: str, width: int = WIDTH) -> list[str]:
 
 
 def next_step(report: Report, width: int = WIDTH) -> list[str]:
+    """Which part to start on, if nothing must be fixed first."""
     part = report.next_part
     return remark("next", f"{part.title}. {part.hint}", width) if part else []
 

@@ -15,6 +15,8 @@ MAX_FILES = 100
 
 
 class Reply(Struct):
+    """A worker's reply to one request."""
+
     packed: bytes
     seconds: float  # a search with a time budget must count them again
 
@@ -50,12 +52,14 @@ class EarlierReplies:
         self._current.setdefault(function, {})
 
     def find(self, function: str, request: str) -> Reply | None:
+        """The earlier reply, if there is one. It is then kept for the next run too."""
         reply = self._earlier.get(function, {}).get(request)
         if reply:
             self.add(function, request, reply)
         return reply
 
     def add(self, function: str, request: str, reply: Reply) -> None:
+        """Keep a reply for the next run, unless it is large."""
         if len(reply.packed) <= MAX_REPLY_BYTES:
             self._current.setdefault(function, {})[request] = reply
 

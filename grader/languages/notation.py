@@ -20,6 +20,7 @@ class Notation:
 
 
 def notation(language: str) -> Notation:
+    """The notation of the language with this name."""
     if language == "octave":
         from grader.languages.octave.spelling import OctaveNotation
 

@@ -47,6 +47,7 @@ class Problem(Struct):
 
     @property
     def ends_worker(self) -> bool:
+        """Whether the worker is gone after it."""
         return self.kind in ("timeout", "crash", "exit")
 
 

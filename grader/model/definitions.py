@@ -50,6 +50,7 @@ class Wanted(Struct):
 
     @property
     def own_name(self) -> str:
+        """The name that the student's definition has."""
         return self.defined_as or self.name
 
 
@@ -83,6 +84,8 @@ class Unreadable(Struct):
 
 
 class ForbiddenUse(Struct):
+    """A place where the code uses something that a part forbids."""
+
     what: Text
     place: Place
 
@@ -108,6 +111,8 @@ class Found(Struct):
 
 
 class Loaded(Struct, tag=True):
+    """What a backend found when it loaded a submission."""
+
     found: dict[str, Found] = {}
     others: list[Wanted] = []  # functions under other names, when a wanted one is missing
     broken: dict[Text, Problem] = {}  # names whose definition failed

@@ -106,9 +106,11 @@ class Function(Struct, eq=False):
         return [seen.name for seen in self.observations if seen.source == "returned"]
 
     def observes(self, source: Source) -> bool:
+        """Whether one of its observations comes from there."""
         return any(seen.source == source for seen in self.observations)
 
     def observation(self, name: str) -> Observation:
+        """The one with this name."""
         return next(seen for seen in self.observations if seen.name == name)
 
     def raised(self, classes: list[str]) -> Raised | None:
@@ -275,4 +277,5 @@ class Key(Struct, dict=True):
         return ids
 
     def parts_of(self, function: Function) -> list[Part]:
+        """The parts that judge a function, in order."""
         return [part for part in self.parts if part.function == function.name]

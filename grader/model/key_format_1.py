@@ -14,6 +14,7 @@ Record = dict[str, Any]
 
 
 def upgraded(key: Record) -> Record:
+    """The fields of a key of format 1, changed in place to those of format 2."""
     for function in key["functions"].values():
         source = "figure" if function["figure"] else "returned"
         names = ["figure"] if function["figure"] else function["returns"]

@@ -134,10 +134,12 @@ class Drawing(Struct, eq=False):
 
     @property
     def is_empty(self) -> bool:
+        """Whether nothing was drawn. Labels alone do not count."""
         return not (self.series or self.bars or self.has_more)
 
     @property
     def has_markers(self) -> bool:
+        """Whether some points are marked, and not only joined by lines."""
         return any(len(marks.marker) for marks in self.series)
 
 

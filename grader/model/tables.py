@@ -38,6 +38,7 @@ def column_labels(table: Table) -> list[Any]:
 
 
 def row_count(table: Table) -> int:
+    """It needs no column, so it also works for a table that has none."""
     return len(table.index[0].values)
 
 

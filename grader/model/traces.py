@@ -43,6 +43,7 @@ class Recorded(Struct, array_like=True, frozen=True):
 
     @property
     def size(self) -> int:
+        """How many numbers it holds in all."""
         return len(self.data) // 8
 
     def stack(self) -> np.ndarray:
@@ -83,4 +84,5 @@ def pack_steps(steps: list[Step]) -> bytes:
 
 
 def unpack_steps(data: bytes) -> list[Step]:
+    """The steps that `pack_steps` was given. An older key has none."""
     return msgpack.decode(zlib.decompress(data), type=list[Step]) if data else []

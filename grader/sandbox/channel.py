@@ -8,11 +8,13 @@ from grader.model import codec
 
 
 def encode(message: Struct) -> bytes:
+    """A message with its length in front."""
     data = codec.pack(message)
     return len(data).to_bytes(4) + data
 
 
 def send(stream: IO[bytes], message: Struct) -> None:
+    """Write a message at once."""
     stream.write(encode(message))
     stream.flush()
 
@@ -26,6 +28,7 @@ def receive(stream: IO[bytes], kind: Any, limit: int = 2**32) -> Any:
 
 
 def read_exactly(stream: IO[bytes], size: int) -> bytes:
+    """So many bytes. Raises EOFError if the stream ends first."""
     data = stream.read(size)
     if len(data) < size:
         raise EOFError

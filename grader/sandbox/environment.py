@@ -24,11 +24,13 @@ FIXED = {
 
 
 def python_command(module: str, settings: Settings) -> list[str]:
+    """The command that runs a module of ours in a new interpreter."""
     # -P keeps the scratch folder off the module path.
     return [sys.executable, "-P", "-m", module, settings.encode()]
 
 
 def variables(settings: Settings) -> dict[str, str]:
+    """The whole environment of a new process."""
     environment = dict(FIXED)
     for name in INHERITED.split():
         if name in os.environ:

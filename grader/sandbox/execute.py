@@ -11,6 +11,7 @@ program = Settings.decode(sys.argv[-1]).program
 
 
 def execute(requests: IO[bytes], replies: IO[bytes]) -> None:
+    """Replace this process with the program, which gets the pipes as stdin and stdout."""
     assert program
     os.dup2(requests.fileno(), 0)
     os.dup2(replies.fileno(), 1)

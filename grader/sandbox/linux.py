@@ -82,6 +82,7 @@ class Confinement:
             self.missing = f"seccomp is not available ({error})"
 
     def apply(self) -> None:
+        """Confine this process. It cannot be undone."""
         pages = int(Path("/proc/self/statm").read_bytes().split()[0])
         posix.lower_limit(resource.RLIMIT_AS, pages * resource.getpagesize() + MAX_MEMORY)
         posix.limit_files()

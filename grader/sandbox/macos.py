@@ -16,6 +16,8 @@ SYSTEM_FILES = """
 
 
 class Confinement:
+    """It has the same members as the class for Linux."""
+
     missing = "only Linux can confine a process"
 
     def __init__(self, settings: Settings) -> None:
@@ -24,6 +26,7 @@ class Confinement:
         self._parent = os.getppid()
 
     def apply(self) -> None:
+        """Limit this process. It cannot be undone."""
         posix.limit_files()
         posix.switch_user(self._settings)
         posix.lower_limit(resource.RLIMIT_NPROC, 0)  # threads do not count as processes here

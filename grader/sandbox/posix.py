@@ -31,6 +31,7 @@ class Child(subprocess.Popen[bytes]):
 
 
 def check_user(name: str) -> None:
+    """Raises UsageError unless a worker can switch to the account with this name."""
     try:
         pwd.getpwnam(name)
     except KeyError:
@@ -66,6 +67,7 @@ def on_timeout(handler: Callable[[FrameType | None], object]) -> None:
 
 
 def lower_limit(kind: int, value: int) -> None:
+    """Set a resource limit for good, unless it is lower already."""
     hard = resource.getrlimit(kind)[1]
     if hard != resource.RLIM_INFINITY:
         value = min(value, hard)
@@ -73,6 +75,7 @@ def lower_limit(kind: int, value: int) -> None:
 
 
 def limit_files() -> None:
+    """Limit the size of files and how many are open, and write no core dump."""
     lower_limit(resource.RLIMIT_FSIZE, MAX_FILE_BYTES)
     lower_limit(resource.RLIMIT_NOFILE, MAX_OPEN_FILES)
     lower_limit(resource.RLIMIT_CORE, 0)

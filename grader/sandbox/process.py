@@ -32,6 +32,8 @@ def retry_if_killed(work: Callable[[], T]) -> T:
 
 
 class Process(ABC):
+    """What `Worker` needs of a fork or of a new interpreter."""
+
     pid: int
     folder: Path  # its scratch folder
     requests: IO[bytes]

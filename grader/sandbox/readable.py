@@ -19,6 +19,7 @@ class Readable(NamedTuple):
 
 
 def readable(settings: Settings, system_files: Iterable[str]) -> Readable:
+    """What a worker with these settings may read."""
     secrets = {Path(path) for path in settings.secrets}
     roots = {Path(path).resolve() for path in system_files}
     if settings.program:

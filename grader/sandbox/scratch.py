@@ -57,6 +57,7 @@ def _deleted_sizes(folder: Path, pid: int) -> list[int]:
 
 
 def empty(folder: Path) -> None:
+    """Remove all that a worker has left in its folder."""
     for entry in list(folder.iterdir()):
         if entry.is_symlink() or not entry.is_dir():
             entry.unlink()

@@ -30,10 +30,12 @@ class Settings(NamedTuple):
     program: Program | None  # to execute once the worker is confined
 
     def encode(self) -> str:
+        """As one argument of a command."""
         return json.dumps(self)
 
     @classmethod
     def decode(cls, text: str) -> "Settings":
+        """The settings that `encode` was given."""
         settings = cls(*json.loads(text))
         if settings.program:
             return settings._replace(program=Program(*settings.program))

@@ -36,6 +36,7 @@ class Watchdog:
         self._deadline = self.spent + seconds
 
     def stop(self) -> None:
+        """Stop watching. The worker is left as it is."""
         self._stopped.set()
         self._thread.join()
 

@@ -130,6 +130,7 @@ def _new_job() -> wintypes.HANDLE:
 
 
 def check_user(name: str) -> None:
+    """Raises UsageError, because a worker cannot switch accounts here."""
     raise UsageError(f"GRADE_USER is {name!r}, but it does not work on Windows. Remove it.")
 
 
@@ -169,6 +170,8 @@ def on_timeout(handler: Callable[[FrameType | None], object]) -> None:
 
 
 class Confinement:
+    """It has the same members as the class for Linux."""
+
     missing = "only Linux can confine a process"
 
     def __init__(self, settings: Settings) -> None:

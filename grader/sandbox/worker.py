@@ -63,9 +63,11 @@ class Worker:
             raise GradeError("A worker could not start. No student code had run.") from None
 
     def send(self, message: Struct) -> None:
+        """Send a message to a worker that is written in Python."""
         self.write(channel.encode(message))
 
     def write(self, data: bytes) -> None:
+        """Send bytes as they are, to a worker that has a protocol of its own."""
         self.watchdog.allow(SEND_SECONDS)
         with contextlib.suppress(OSError):  # if it has died, the next reply says how
             self._process.requests.write(data)
@@ -119,6 +121,7 @@ class Worker:
         raise WorkerDied(outcome) from None
 
     def close(self) -> None:
+        """End the process, unless it has been ended already."""
         if self._closed:
             return
         self._closed = True

@@ -31,10 +31,12 @@ class Attempt:
 
     @property
     def found(self) -> Found | None:
+        """The definition that a hint is about. None if the function is missing."""
         return self.routes[0].found if self.routes else None
 
     @property
     def convention(self) -> Convention:
+        """The convention under which that definition was called."""
         return self.routes[0].convention if self.routes else HANDOUT
 
     @cached_property
@@ -51,6 +53,7 @@ class Attempt:
         return {name: result.observed.get(name) for name in self.names}
 
     def is_right(self, case: int, result: Result) -> bool:
+        """Whether a result passes a case. It may come from a further call."""
         observed = self.judged(result)
         if not observed:
             return False
@@ -58,14 +61,17 @@ class Attempt:
 
     @property
     def cases(self) -> range:
+        """Every case, or none if nothing could be called."""
         return range(len(self.results))
 
     @cached_property
     def outcomes(self) -> list[Outcome]:
+        """For each case, how the call ended."""
         return [result.outcome for result in self.results]
 
     @cached_property
     def observed(self) -> list[Observed | None]:
+        """For each case, the values that are judged. None where the call gave none."""
         return [self.judged(result) for result in self.results]
 
     @cached_property
@@ -75,6 +81,7 @@ class Attempt:
 
     @property
     def all_right(self) -> bool:
+        """Whether the values are right on every case. The part may still lose points."""
         return bool(self.results) and all(self.right)
 
     @cached_property
@@ -98,6 +105,7 @@ class Attempt:
 
     @cached_property
     def score(self) -> int | float:
+        """The points that the part earns."""
         shares = []
         for case in self.cases:
             share = 1 - self.changed_argument_cost if self.results[case].changed else 1
@@ -118,6 +126,7 @@ class Attempt:
 
     @cached_property
     def status(self) -> Status:
+        """The part's result in one word."""
         if self.passed:
             return "passed"
         if self.is_untouched or not (self.found or self.may_be_elsewhere):
@@ -146,9 +155,11 @@ class Attempt:
 
     @property
     def problem(self) -> Problem | None:
+        """Why the call did not finish on the case that is shown, if it did not."""
         return self.outcomes[self.shown].problem if self.failing else None
 
     def arguments(self, case: int) -> list[Any]:
+        """A case's arguments, as the handout passes them."""
         return self.function.cases[self.part.cases[case]].arguments
 
     def named(self, case: int) -> dict[str, Any]:

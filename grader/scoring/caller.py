@@ -51,6 +51,7 @@ class Caller:
         return Route(wanted, found, self.backend.convention(function)) if found else None
 
     def can_call(self, route: Route) -> bool:
+        """False if the definition failed to load."""
         return route.found.name not in self.loaded.broken
 
     def send(

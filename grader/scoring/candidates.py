@@ -45,15 +45,18 @@ class Choices:
     vector_forms: bool = True
 
     def fixing(self, meaning: Meaning, holds: bool) -> "Choices":
+        """The same choices, with this meaning decided."""
         return Choices(self.meanings | {meaning: [holds]}, self.vector_forms)
 
     def allow(self, convention: Convention) -> bool:
+        """Whether a convention is among the choices."""
         if not self.vector_forms and (convention.forms or convention.matrices):
             return False
         return all(getattr(convention, name) in options for name, options in self.meanings.items())
 
 
 def open_choices(function: Function) -> Choices:
+    """The choices when nothing is decided yet."""
     return Choices({meaning: [False, True] for meaning in meanings_of(function)})
 
 

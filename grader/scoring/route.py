@@ -31,6 +31,7 @@ class Route:
     answered: tuple[str, ...] = ()  # wrong helpers, whose calls the reference answers
 
     def under(self, convention: Convention) -> "Route":
+        """The same definition under another convention."""
         return replace(self, convention=convention)
 
     def provides(self, function: Function) -> list[str]:

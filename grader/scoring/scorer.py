@@ -33,9 +33,11 @@ class Scorer:
 
     @property
     def backend(self) -> Backend:
+        """The current one. It changes when other definitions are loaded."""
         return self.caller.backend
 
     def attempt(self, part: Part) -> Attempt:
+        """What the submission does on a part. It is worked out once, and is then final."""
         if part.id not in self._attempts:
             function = self.key.functions[part.function]
             attempt = self.caller.attempt(part, self.chooser.runs(function))

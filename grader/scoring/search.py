@@ -63,6 +63,7 @@ class Search:
         self._parts = caller.key.parts_of(function)
 
     def fit(self, run: Run) -> Fit:
+        """How well a run agrees with the key, on the observations that are looked for."""
         return fit_of(self._parts, dict(enumerate(run.results)), self._names)
 
     def best(self, route: Route, choices: Choices, start: Run | None) -> Run:

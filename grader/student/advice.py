@@ -20,6 +20,7 @@ def without_seen(report: Report, work: Path) -> Report:
 
 
 def remember(shown: list[str], work: Path) -> None:
+    """Note that this advice has been shown for this work."""
     for advice in shown:
         marker = _marker(advice, work)
         with contextlib.suppress(OSError):  # then the advice is only shown again

@@ -12,6 +12,8 @@ from grader.sandbox.process import retry_if_killed
 
 
 class Row(NamedTuple):
+    """One line of the list that `grade` prints."""
+
     name: str
     title: str
     state: str = ""
@@ -19,6 +21,7 @@ class Row(NamedTuple):
 
 
 def progress(course: Course) -> list[Row]:
+    """A row for each exercise. Outside a workspace they have no state."""
     rows = [Row(name, _title(course, name)) for name in course.names]
     if not (workspace := course.workspace()):
         return rows

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 @pytest.hookimpl(wrapper=True)
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> Generator[None, Any, Any]:
+    """Collect an exercise's file as its parts. Leave every other file to pytest."""
     collectors = yield
     name = file_path.parent.name
     if file_path.parts[-3:] != ("exercises", name, f"{name}.py"):
@@ -31,6 +32,8 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> Generator[
 
 
 class ExerciseFile(pytest.File):
+    """One exercise, whose tests are its parts."""
+
     course: "Course"
 
     def collect(self) -> Iterator[pytest.Item]:
@@ -43,6 +46,7 @@ class ExerciseFile(pytest.File):
 
     @cached_property
     def report(self) -> "Report":
+        """The work is graded once, when the first test needs it."""
         from grader.api import ExerciseGrader
 
         with ExerciseGrader(self.course, self.path.stem, self.path.parent) as grader:
@@ -54,6 +58,8 @@ class _Debugged(bdb.BdbQuit):
 
 
 class PartItem(pytest.Item):
+    """The test for one part. It fails with the part's hint."""
+
     def runtest(self) -> None:
         from grader.formats import labels, text
 

@@ -14,6 +14,8 @@ REWRITE_SECONDS = 0.2
 
 
 class FileState(NamedTuple):
+    """What changes when a file is saved, however the editor saves it."""
+
     path: Path
     size: int
     modified: int
@@ -29,6 +31,7 @@ class Watcher:
         self.pause = POLL_SECONDS  # how long to wait before asking again
 
     def wait(self) -> None:
+        """Return when `has_changed`."""
         while not self.has_changed():
             time.sleep(self.pause)
 

@@ -47,6 +47,7 @@ def is_ignored(name: str) -> bool:
 
 
 def is_code(name: str) -> bool:
+    """Whether a file's name is that of a script, a notebook or an Octave file."""
     return name.lower().endswith((".py", ".ipynb", ".m"))
 
 

@@ -51,6 +51,7 @@ def member(file: Path, base: Path) -> Member:
 
 
 def link_error(name: str) -> SubmissionError:
+    """The error for a link that is not followed."""
     return SubmissionError("link-outside", file=printable(name))
 
 

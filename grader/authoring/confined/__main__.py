@@ -18,6 +18,8 @@ MAX_PRINTED = 10_000
 
 
 def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
+    """Run the task that the grader sends, and reply with its result or its error."""
+
     def ask(question: Any) -> Any:
         channel.send(replies, Question(codec.pack(question)))
         return values.to_plain(channel.receive(requests, Answer).value)  # a copy that can change

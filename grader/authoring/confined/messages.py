@@ -6,6 +6,8 @@ from msgspec import Struct
 
 
 class Task(Struct, tag=True):
+    """The first message: which function to call, and on what."""
+
     module: str
     function: str
     root: bytes  # of the course
@@ -16,19 +18,27 @@ class Task(Struct, tag=True):
 
 
 class Question(Struct, tag=True):
+    """Something that a running task asks of the grader."""
+
     body: bytes
 
 
 class Answer(Struct, tag=True):
+    """The grader's reply to a question."""
+
     value: Any
 
 
 class Finished(Struct, tag=True):
+    """The task's result."""
+
     body: bytes
     printed: str
 
 
 class Failed(Struct, tag=True):
+    """The error that ended the task."""
+
     message: str
     is_usage: bool = False
     was_denied: bool = False  # the course's code tried something that confinement stops

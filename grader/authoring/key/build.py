@@ -24,6 +24,7 @@ def source_digest(folder: Path) -> str:
 
 
 def build(exercise: Exercise, seed: int) -> Key:
+    """The whole key for one seed."""
     return KeyBuilder(exercise).build(seed)
 
 
@@ -52,6 +53,7 @@ class KeyBuilder:
             )
 
     def build(self, seed: int, detail: Detail = "all") -> Key:
+        """The key for a seed, with as much as `detail` asks for."""
         exercise = self._exercise
         functions = copy.deepcopy(self._without_cases.functions)
         drawn: dict[object, DrawnCases] = {}  # parts with one function and cases share their calls

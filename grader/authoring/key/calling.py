@@ -113,6 +113,7 @@ def as_arguments(arguments: tuple[Any, ...], receiver: str) -> list[Any]:
 
 
 def drawn_by(version: Callable[..., Any], available: Mapping[str, Any]) -> Drawing:
+    """What a version of a plotting function draws."""
     from matplotlib import pyplot
 
     with pyplot.ioff():

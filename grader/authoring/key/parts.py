@@ -26,6 +26,8 @@ Detail = Literal[
 
 
 class PartBuilder:
+    """Runs the author's other versions of a part on the cases that were drawn for it."""
+
     def __init__(self, declared: DeclaredPart, drawn: DrawnCases, detail: Detail) -> None:
         self._detail = detail
         self._declared, self._drawn, self._function = declared, drawn, drawn.function
@@ -35,6 +37,7 @@ class PartBuilder:
         self._expected = [self._judged(result) for result in drawn.results]
 
     def build(self) -> Part:
+        """Raises ExerciseError if the terms or the tolerance do not fit the results."""
         declared = self._declared
         self._require_a_fitting_tolerance()
         part = Part(

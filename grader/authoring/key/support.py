@@ -17,6 +17,7 @@ MAX_DATA_FILES = 50
 
 
 def of(exercise: Exercise, solution: Solution) -> Support:
+    """The support that goes into an exercise's key."""
     names = [name for name in exercise.supplied if "." not in name]
     modules = helpers.modules(exercise.folder)
     return Support(

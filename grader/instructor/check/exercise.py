@@ -19,6 +19,8 @@ from grader.model.key import Key
 
 @dataclass
 class Findings:
+    """What the checks found in one exercise."""
+
     name: str
     problems: list[str] = field(default_factory=list)
     seed_problems: dict[str, int] = field(default_factory=dict)  # with the first seed for each
@@ -35,6 +37,7 @@ class Findings:
 
     @property
     def all_problems(self) -> list[str]:
+        """Each as a sentence. With none, the exercise is valid."""
         by_seed = sorted(self.seed_problems.items(), key=lambda pair: pair[1])
         return self.problems + [f"On seed {seed}, {problem}" for problem, seed in by_seed]
 

@@ -19,6 +19,8 @@ SEEDS_WITH_HINTS = 3  # on the others, a known mistake only has to lose points
 
 
 class Material(Struct):
+    """Building it runs the exercise's code. The checks themselves then need none."""
+
     first_key: Key  # for seed 0
     keys: list[Key]  # for the seeds that were asked for, other than 0
     repeats: bool  # whether seed 0 gives the same key twice
@@ -29,6 +31,7 @@ class Material(Struct):
 
 
 def of(course: Course, name: str, seeds: list[int]) -> Material:
+    """Build the material for these seeds, confined if need be."""
     return confined.run(course, name, _build, Material, seeds)
 
 

@@ -22,10 +22,12 @@ def _declared(key: Key) -> Iterator[tuple[Part, Term | None, Mistake]]:
 
 
 def count(key: Key) -> int:
+    """How many mistakes the author has declared. A family counts once."""
     return len({(part.id, mistake.id) for part, _, mistake in _declared(key)})
 
 
 def problems(key: Key) -> Iterator[str]:
+    """A sentence for each mistake that passes, or that would get another's hint."""
     for part, term, mistake in _declared(key):
         results = [_result(part, term, case, each) for case, each in enumerate(mistake.results)]
         attempt = Attempt(part, key.functions[part.function], [], results)

@@ -8,6 +8,7 @@ from grader.languages.backends import Backends
 
 
 def problems(built: Material, backends: Backends) -> Iterator[str]:
+    """A sentence for each thing that is wrong with the stub."""
     key = built.first_key
     with submitted(key, key.support.stub, backends) as scorer:
         for attempt in map(scorer.attempt, key.parts):

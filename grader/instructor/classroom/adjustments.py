@@ -22,6 +22,8 @@ _NUMBER = re.compile(r"[+-]? ?(\d{1,6}(\.\d*|,(?!\d{3}$)\d+)?|[.,]\d+)")
 
 
 class Adjustment(NamedTuple):
+    """One row of the file."""
+
     line: int
     part: str  # empty for the total
     points: float | None  # None for a comment alone

@@ -22,6 +22,8 @@ _POINTS = re.compile(r"(?i)[(\[][\d.]+ ?(points?|pts?|marks?)[)\]]")
 
 
 class Passage(NamedTuple):
+    """A piece of a student's text that may answer a written part."""
+
     file: str
     text: str
     labelled: bool = True  # False if nothing in the file says which question it answers
@@ -29,6 +31,8 @@ class Passage(NamedTuple):
 
 
 class Answers(NamedTuple):
+    """What one submission holds for the written parts."""
+
     passages: dict[str, list[Passage]]  # by part
     unlabelled: list[Passage]  # whole texts in which no question is named
     unread: list[tuple[str, int]]  # the name and size of other files that may hold answers

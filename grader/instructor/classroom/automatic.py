@@ -36,6 +36,7 @@ class Grading:
         self.faults = 0
 
     def run(self, entries: list[Entry], settings: batch.Settings, pool: Pool) -> None:
+        """Grade these entries in the pool, except those that have a current report."""
         size = min(BATCH_SIZE, 1 + len(entries) // (8 * pool.width))
         grade = partial(batch.grade, settings, codec.pack(self._key))
         for task, result in pool.run(grade, self._batches(entries, size)):

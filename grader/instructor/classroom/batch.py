@@ -27,6 +27,8 @@ class Settings(NamedTuple):
 
 
 class Task(NamedTuple):
+    """One student's work, ready to be sent to another process."""
+
     id: str
     digest: str  # of the files and the fingerprint
     files: Files
@@ -34,6 +36,8 @@ class Task(NamedTuple):
 
 
 class Result(NamedTuple):
+    """What grading one student gave."""
+
     packed_report: bytes
     repeat: bool  # another run might do better with the same files
     fault: bool  # of the grader or the exercise
@@ -84,10 +88,12 @@ def prepare(settings: Settings) -> None:
 
 
 def check_reference(settings: Settings, course: Course, packed_key: bytes) -> None:
+    """Raise unless the exercise's own solution gets full marks in this process."""
     require_full_marks(course, _thread.unpack(packed_key), _thread.start(settings))
 
 
 def grade(settings: Settings, packed_key: bytes, tasks: list[Task]) -> list[Result]:
+    """A result for each task. A fault in one does not stop the others."""
     key = _thread.unpack(packed_key)
     return [_grade(settings, key, task) for task in tasks]
 

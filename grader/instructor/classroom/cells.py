@@ -35,6 +35,7 @@ class Line:
         self.cells[column] = value
 
     def values(self) -> list[str]:
+        """Every cell, without its quotes."""
         return [self[column] for column in range(len(self.cells))]
 
 
@@ -62,6 +63,7 @@ class Table:
         self.lines_above = [line for line in self._all if line.number < header_number]
 
     def encode(self) -> bytes:
+        """The file again, with the cells that were changed."""
         lines = [self.delimiter.join(line.cells) + line.end for line in self._all]
         return (self._byte_order_mark + "".join(lines)).encode()
 

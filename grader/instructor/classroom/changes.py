@@ -10,6 +10,8 @@ FILE = "changes.csv"
 
 
 class Change(Struct):
+    """One score that differs from the run before."""
+
     when: str
     part: str  # empty for the total
     before: float | None  # None if there was no final score

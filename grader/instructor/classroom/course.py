@@ -39,5 +39,6 @@ def require_same(store: Store, course: Course, key: Key) -> None:
 
 
 def record(store: Store, course: Course, key: Key) -> None:
+    """Remember the course, for `require_same` in later runs."""
     store.set_fact("fingerprint", key.fingerprint)
     store.set_fact("course", place(course))

@@ -20,6 +20,8 @@ MAX_PAGE_BYTES = 20 * 2**20
 
 
 class Task(NamedTuple):
+    """One student's page, before it is made."""
+
     id: str
     digest: str  # of all that the page is made from
     packed_report: bytes
@@ -27,6 +29,8 @@ class Task(NamedTuple):
 
 
 class Page(NamedTuple):
+    """One student's page as HTML, or why it could not be made."""
+
     data: bytes
     failure: str = ""  # why there is no data
 

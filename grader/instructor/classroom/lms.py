@@ -31,6 +31,8 @@ class Name(NamedTuple):
 
 
 class Upload(NamedTuple):
+    """A file or folder of a download, and whose it is."""
+
     name: Name  # the likeliest reading
     possible: list[Name]  # every reading that the download itself does not rule out
 

@@ -33,6 +33,7 @@ class Entry:
 
     @property
     def late(self) -> bool:
+        """Whether Canvas or Moodle says that it came late."""
         return bool(self.late_by or (self.upload and self.upload.late))
 
     def members(self) -> list[Member]:

@@ -6,6 +6,8 @@ from grader.instructor.classroom.roster import Entry
 
 
 class PartScore(NamedTuple):
+    """One student's score on an automatic or a written part."""
+
     id: str
     title: str
     score: float | None  # None for a written part that is not marked yet
@@ -38,10 +40,12 @@ class Marking(NamedTuple):
 
     @property
     def max_score(self) -> float:
+        """The points of all the parts, written ones included."""
         return round(sum(part.max_score for part in self.parts), 2)
 
     @property
     def so_far(self) -> float:
+        """The total, with 0 for each part that is not marked yet. It is never negative."""
         points = [part.score or 0 for part in self.parts] + [extra.points for extra in self.extras]
         return max(0, round(sum(points), 2))
 
@@ -78,6 +82,8 @@ class Marking(NamedTuple):
 
 
 class Row(NamedTuple):
+    """One student's line in grades.csv."""
+
     entry: Entry
     marking: Marking
     note: str  # for the instructor: why there is no score, or why it is zero
@@ -85,6 +91,7 @@ class Row(NamedTuple):
 
     @property
     def status(self) -> Literal["graded", "attention", "unmarked"]:
+        """Only "graded" is final."""
         if self.marking.held:
             return "attention"
         return "unmarked" if self.marking.unmarked else "graded"

@@ -43,6 +43,7 @@ def expand(items: list[Item], functions: Collection[str]) -> tuple[list[Item], d
 
 
 def doubt(first: str, second: str) -> str:
+    """What to tell the instructor about two attempts in one submission."""
     return (
         f"This may be several students' work: {first} and {second} each hold the exercise. "
         "Put each student's file or folder directly in SOURCE, under their own name."

@@ -10,6 +10,7 @@ from grader.instructor.classroom.rows import Row
 
 
 def render(rows: list[Row], seed: int) -> bytes:
+    """grades.csv, with one line for each student."""
     header = ["student", "score", "max_score", "status", "late"]
     header += [f"part:{part.id}" for part in rows[0].marking.parts]
     header += ["note", "id", "seed", "fingerprint", "course", "late_by", "adjustment", "comment"]
@@ -31,12 +32,14 @@ def render(rows: list[Row], seed: int) -> bytes:
 
 
 def encode(lines: Iterable[Sequence[str]]) -> bytes:
+    """Lines of cells as a CSV file."""
     sheet = io.StringIO()
     csv.writer(sheet).writerows(lines)
     return sheet.getvalue().encode("utf-8-sig")  # Excel needs the mark to read UTF-8
 
 
 def number(points: float | None) -> str:
+    """A cell for a score. It is empty if there is none."""
     return "" if points is None else f"{points:g}"
 
 

@@ -40,6 +40,7 @@ def pack(report: Report) -> bytes:
 
 
 def unpack(packed: bytes) -> Report:
+    """The report that `pack` was given."""
     return msgspec.json.decode(zlib.decompress(packed), type=Report)
 
 
@@ -124,10 +125,12 @@ class Store:
         return recorded
 
     def fact(self, name: str) -> str:
+        """Something that was recorded about the whole class. Empty if it never was."""
         row = self._db.execute("SELECT value FROM facts WHERE name = ?", (name,)).fetchone()
         return str(row[0]) if row else ""
 
     def set_fact(self, name: str, value: str) -> None:
+        """Record something about the whole class, in place of its earlier value."""
         with self._db:
             self._db.execute("REPLACE INTO facts VALUES (?, ?)", (name, value))
 
@@ -150,16 +153,19 @@ class Store:
         return dict(self._db.execute("SELECT id, digest FROM results"))
 
     def save(self, id: str, digest: str, packed_report: bytes) -> None:
+        """Record a student's report, with the digest of what was graded."""
         with self._db:
             self._db.execute("REPLACE INTO results VALUES (?, ?, ?)", (id, digest, packed_report))
 
     def packed_report(self, id: str) -> bytes:
+        """A student's report as it is stored, to pass on to another process."""
         row = self._db.execute("SELECT report FROM results WHERE id = ?", (id,)).fetchone()
         if row is None:
             raise self._damaged()
         return bytes(row[0])
 
     def report(self, id: str) -> Report:
+        """A student's report. There must be one."""
         try:
             return unpack(self.packed_report(id))
         except (zlib.error, msgspec.DecodeError, TypeError):

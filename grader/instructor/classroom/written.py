@@ -26,6 +26,8 @@ class Gathered(NamedTuple):
 
 
 class Answer(NamedTuple):
+    """What the page shows of one student, under one question."""
+
     id: str
     student: str
     mark: PartScore
@@ -35,11 +37,14 @@ class Answer(NamedTuple):
 
 
 class Question(NamedTuple):
+    """A written part, with everyone's answers to it."""
+
     part: WrittenPart
     answers: list[Answer]
 
     @property
     def marked(self) -> int:
+        """How many of the answers have a score."""
         return sum(answer.mark.score is not None for answer in self.answers)
 
 
@@ -75,6 +80,7 @@ def _cut(found: Answers) -> Gathered:
 
 
 def render(rows: list[Row], key: Key, gathered: Mapping[str, Gathered]) -> str:
+    """The page that the instructor reads while marking."""
     questions = {part.id: Question(part, []) for part in key.written}
     for row in rows:
         entry = row.entry

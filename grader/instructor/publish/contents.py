@@ -38,6 +38,7 @@ def template(name: str, **values: str) -> bytes:
 
 
 def write(root: Path, files: Contents) -> None:
+    """Write the files below `root`, over any that are there."""
     for name, data in files.items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_bytes(data)

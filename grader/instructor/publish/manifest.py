@@ -26,6 +26,8 @@ class Manifest(msgspec.Struct):
 
 @dataclass
 class Changes:
+    """What an update did to the files of a released folder."""
+
     written: list[str] = field(default_factory=list)  # new, or different from before
     removed: list[str] = field(default_factory=list)  # released before, but not now
     kept: list[str] = field(default_factory=list)  # edited in the folder, and left so

@@ -14,6 +14,8 @@ _STRING = re.compile(r"""(["'])([^"'\n]{1,255})\1""")
 
 @dataclass
 class Page:
+    """What a Markdown page refers to."""
+
     links: list[str] = field(default_factory=list)  # relative paths, of images too
     code: str = ""  # all the code blocks
 

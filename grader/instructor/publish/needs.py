@@ -13,6 +13,8 @@ _COMES_WITH_GRADER = {"grader", "matplotlib", "mpl_toolkits", "numpy", "scipy"}
 
 @dataclass
 class Needs:
+    """What must be installed, and what must be copied, for one exercise."""
+
     packages: list[str]  # for pip, besides the grader and what comes with it
     files: list[str]  # for students, as paths from the course's root
 

@@ -16,6 +16,8 @@ _FENCE = re.compile(r"(`{3,}|~{3,})\s*(\w*)")
 
 
 class Cell(NamedTuple):
+    """A cell of the notebook that is being made."""
+
     kind: Literal["markdown", "code"]
     text: str
 

@@ -41,6 +41,8 @@ class _Form:
 
 @dataclass
 class ReleasedExercise:
+    """The files of one exercise, and what to warn the instructor about."""
+
     name: str
     files: Contents
     packages: list[str]
@@ -50,6 +52,8 @@ class ReleasedExercise:
 
 @dataclass
 class Release:
+    """What there is to tell the instructor after a release."""
+
     exercises: list[ReleasedExercise]
     other_exercises: list[str]
     left_out: list[str]  # files beside a released handout, or in data/

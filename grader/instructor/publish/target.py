@@ -8,6 +8,7 @@ from grader.instructor import git
 
 
 def require_no_solutions(folder: Path) -> None:
+    """Refuse a folder that is itself a course."""
     if (folder / "solutions").exists():
         raise UsageError(f"{folder} has a solutions folder. Choose a folder of its own.")
 

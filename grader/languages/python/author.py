@@ -22,6 +22,7 @@ class AuthorsCode:
 
     @property
     def spent(self) -> float:
+        """The seconds that its calls have taken."""
         return self._backend.spent if self._backend else 0
 
     def properties(self, function: str, arguments: list[list[Any]]) -> list[Outcome]:
@@ -38,6 +39,7 @@ class AuthorsCode:
         return Outcome(problem=Problem("exception")) if outcome.problem else Outcome(outcome.value)
 
     def end_worker(self) -> None:
+        """End its worker. The next call starts a new one."""
         if self._backend:
             self._backend.end_worker()
 

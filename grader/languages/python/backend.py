@@ -38,6 +38,8 @@ ANSWERED_TIME_LIMITS = 5  # for such a call, since each question takes a while
 
 
 class PythonBackend(Backend):
+    """The grader's side. `worker/` is the other, and `messages` is what they exchange."""
+
     language = "python"
     abilities = frozenset(
         {

@@ -44,6 +44,7 @@ def mentioned(words: Set[str]) -> list[str]:
 
 
 def warm(names: Iterable[str]) -> None:
+    """Import those of these libraries that are in HEAVY, each at most once."""
     for name in set(names).intersection(HEAVY) - tried:
         tried.add(name)
         with contextlib.suppress(ImportError):  # the student's own import will report it

@@ -18,16 +18,22 @@ class Reuse(Struct):
 
 
 class Digest(Struct):
+    """Tells whether a function has changed since an earlier run."""
+
     code: Text  # of all the code that a function depends on
     layout: Text  # of the lines on which that code stands
 
 
 class Digests(Struct, tag=True):
+    """The reply to `Reuse`."""
+
     by_function: dict[Text, Digest] = {}  # only those that give the same results in every run
     incomplete: list[Text] = []  # the functions that this worker cannot call, for lack of imports
 
 
 class Load(Struct, tag=True):
+    """The first request. The worker ends its replies with `Loaded`, or with `Cold`."""
+
     exercise: str
     files: dict[str, bytes]
     support: Support
@@ -37,11 +43,15 @@ class Load(Struct, tag=True):
 
 
 class ListEdits(Struct, tag=True):
+    """Asks for `Edits`."""
+
     function: str
     scope: EditScope
 
 
 class ListExpressions(Struct, tag=True):
+    """Asks for `Expressions`."""
+
     function: str
 
 
@@ -62,6 +72,8 @@ class Printed(Struct, tag=True):
 
 
 class Typed(Struct, tag=True):
+    """A line that the student typed into the debugger."""
+
     line: str
 
 
@@ -87,10 +99,14 @@ class Question(Struct, tag=True):
 
 
 class Edits(Struct, tag=True):
+    """What each edit that can be made to a function would change."""
+
     suspects: list[Suspect]
 
 
 class Expressions(Struct, tag=True):
+    """The expressions of a function whose values can be recorded or replaced."""
+
     expressions: list[Expression]
 
 

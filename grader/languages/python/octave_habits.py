@@ -41,6 +41,8 @@ _NOT_CODE = re.compile(r""""[^"]*"|(?<![\w)\]'])[rfb]?'[^']*'|#.*""")
 
 
 class Habit(NamedTuple):
+    """One kind of Octave, and the lines of a function that have it."""
+
     kind: str
     code: str  # the first piece of this kind
     lines: list[int]

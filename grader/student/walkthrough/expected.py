@@ -24,6 +24,8 @@ SCRIPT, RECORD = "walkthrough.py", "walkthrough.bin"
 
 
 class Expected(Struct):
+    """What walkthrough.bin holds."""
+
     tables: dict[str, str] = {}  # a digest of each data file that they hold for
     values: dict[str, Any] = {}  # by "step/label"
 

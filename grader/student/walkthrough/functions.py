@@ -27,6 +27,7 @@ class Printed:
         self.more = 0  # lines after those
 
     def add(self, text: str) -> None:
+        """Keep the lines of this text while there is room, and count the rest."""
         for line in text.splitlines():
             if len(self.first_lines) < MAX_PRINTED_LINES:
                 self.first_lines.append(line)
@@ -53,6 +54,7 @@ class StudentFunctions:
                 self.wrong.add(part.function)
 
     def by_name(self) -> dict[str, Callable[..., Any]]:
+        """A callable for each graded function. It raises Unavailable if it gets no result."""
         functions = self._scorer.key.functions
         return {name: partial(self._call, function) for name, function in functions.items()}
 

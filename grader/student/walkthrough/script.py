@@ -20,6 +20,7 @@ DOTS_PER_INCH = 110
 
 
 def perform(folder: Path, walk: "Walk") -> None:
+    """Run the walkthrough.py in an exercise's folder."""
     script = load.module(folder, "walkthrough")
     with load.blame(folder, through=GradeError), warnings.catch_warnings(action="ignore"):
         script.walkthrough(walk)

@@ -32,6 +32,8 @@ class Stop(Struct):
 
 
 class FinishedStep(Struct, tag=True):
+    """A step to print. It needs no answer."""
+
     title: str
     lines: list[Shown | str]
     called: list[str]  # the graded functions that it used

@@ -68,6 +68,7 @@ class Walk:
         self._current.lines.append(Shown(str(label), value, int(digits), unit, float(allowed)))
 
     def say(self, text: str) -> None:
+        """Print a line of text in the current step."""
         self._current.lines.append(str(text))
 
     def figure(self, name: str, size: tuple[float, float] = (6.4, 4.8)) -> Figure:

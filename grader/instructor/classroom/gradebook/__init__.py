@@ -10,6 +10,7 @@ from grader.instructor.classroom.gradebook.moodle import Moodle
 
 
 def read(path: Path) -> Book:
+    """The gradebook in a file. Raises UsageError unless it is Canvas's or Moodle's."""
     table = Table(path)
     if Canvas.recognizes(table):
         return Canvas(path, table)

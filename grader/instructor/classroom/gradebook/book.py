@@ -15,6 +15,8 @@ _NUMBER = re.compile(r"\d+(\.\d+|,(?!\d{3}$)\d+)?")  # 1,000 could be either
 
 
 class Book(ABC):
+    """What Canvas's and Moodle's files share. Each subclass knows its own layout."""
+
     system: str  # as in `lms.Name`
     id_column: int
     allows_bonus: bool  # it takes a grade above the maximum
@@ -44,9 +46,11 @@ class Book(ABC):
         """The lines that may belong to the student who made these uploads."""
 
     def is_locked(self, line: Line) -> bool:
+        """Whether the system would refuse a new grade on this line."""
         return False
 
     def comment_column(self) -> int | None:
+        """The column for feedback comments, if the file has one."""
         return None
 
     def choose_column(self, exercise: str, title: str, named: str | None = None) -> None:
@@ -122,6 +126,7 @@ class Book(ABC):
 
 
 def number(cell: str) -> float | None:
+    """The value of a cell that holds a plain number, with either decimal mark."""
     return float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else None
 
 

@@ -12,11 +12,14 @@ _TOTAL = re.compile(r"(Current|Final)\s(Score|Points|Grade)")
 
 
 class Canvas(Book):
+    """It has a column for each assignment, and rows above the students for the maximums."""
+
     system = "Canvas"
     allows_bonus = True
 
     @staticmethod
     def recognizes(table: Table) -> bool:
+        """Whether the header starts as Canvas writes it."""
         return table.header[:2] == ["Student", "ID"] or table.header[1:3] == ["FirstName", "ID"]
 
     def __init__(self, path: Path, table: Table) -> None:

@@ -23,12 +23,15 @@ class Status(Struct):
 
 
 class Moodle(Book):
+    """It is for one assignment. Columns are found by their titles in English, else by content."""
+
     system = "Moodle"
     id_column = 0
     allows_bonus = False
 
     @staticmethod
     def recognizes(table: Table) -> bool:
+        """Whether every row starts with an identifier such as `Participant 52`."""
         identifiers = [line[0] for line in table.lines]
         return bool(identifiers) and all(re.fullmatch(r"\D+\d+", cell) for cell in identifiers)
 

@@ -34,6 +34,7 @@ class Module:
 
     @cached_property
     def own_statements(self) -> list[Statement]:
+        """Those in its own cells, without the files that it runs."""
         found = []
         for cell in self.cells:
             found += statements.parse(cell)
@@ -71,6 +72,7 @@ class Module:
         return found
 
     def definitions(self, name: str) -> list[Statement]:
+        """The statements that may bind a name, in order."""
         return [self.statements[position] for position in self.binders.get(name, [])]
 
     def is_mutable(self, name: str) -> bool:

@@ -48,5 +48,6 @@ def _raise(error: Exception, *_: object, **__: object) -> None:
 
 
 def is_scenario(function: object) -> bool:
+    """Whether a function was made by `bound`, and so is the author's."""
     code = getattr(function, "__code__", None)
     return code is not None and code.co_filename == FILENAME

@@ -33,13 +33,16 @@ class Cell:
 
     @cached_property
     def lines(self) -> list[str]:
+        """The lines as Python runs them."""
         return self.text.split("\n")
 
     @cached_property
     def typed_lines(self) -> list[str]:
+        """The lines as the student wrote them."""
         return (self.typed or self.text).split("\n")
 
     def place(self, line: int) -> Place:
+        """A line of this cell, counted from 1, for a report to cite."""
         text = ""
         if 0 < line <= len(self.typed_lines):
             text = self.typed_lines[line - 1].strip()
@@ -65,6 +68,7 @@ class _Worksheet(msgspec.Struct):
 
 
 def is_python(file: str) -> bool:
+    """Whether a file's name is that of a script or a notebook."""
     return file.lower().endswith(".py") or _is_notebook(file)
 
 

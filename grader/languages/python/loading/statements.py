@@ -29,14 +29,17 @@ class Statement:
 
     @property
     def id(self) -> str:
+        """A name for its position, which is the same in every worker."""
         return f"{self.cell.filename}{self.line}:{self.node.col_offset}"
 
     @cached_property
     def uses(self) -> names.Uses:
+        """What it does with names."""
         return names.scan([self.node])
 
     @cached_property
     def binds(self) -> set[str]:
+        """The names that it gives a value. For a plain `def`, that needs no scan."""
         if self.is_plain_def:
             assert isinstance(self.node, ast.FunctionDef)
             return {self.node.name}

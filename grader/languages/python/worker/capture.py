@@ -20,6 +20,8 @@ def _refuse_debugger(*arguments: object, **keywords: object) -> NoReturn:
 
 
 class Console(io.TextIOBase):
+    """Making one replaces the standard streams of this process."""
+
     encoding = "utf-8"
 
     def __init__(self) -> None:
@@ -42,6 +44,7 @@ class Console(io.TextIOBase):
         """Scripts call this to print UTF-8 on Windows."""
 
     def take(self) -> str:
+        """What was printed since the last time that this was called."""
         text, self._text = self._text, ""
         if len(text) > MAX_TEXT:
             text = text[:MAX_TEXT] + "\n[the rest is cut]"

@@ -16,6 +16,7 @@ from grader.sandbox.server import on_timeout
 
 
 def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
+    """Answer the grader until it closes the pipe."""
     try:
         load = receive(requests, Load)
         program = Program(load)

@@ -15,12 +15,15 @@ from grader.model.calls import Calls, EditScope, Outcome
 
 
 class Session:
+    """Keeps the editors and tracers of its functions from one request to the next."""
+
     def __init__(self, program: Program, console: Console) -> None:
         self._program, self._console = program, console
         self._editors: dict[tuple[object, ...], Editor] = {}
         self._tracers: dict[str, Tracer] = {}
 
     def answer(self, request: Request) -> Iterator[Edits | Expressions | Outcome]:
+        """The replies to a request: for `Calls`, one for each list of arguments."""
         if isinstance(request, ListEdits):
             yield Edits(self._editor(request.function, request.scope).suspects)
         elif isinstance(request, ListExpressions):

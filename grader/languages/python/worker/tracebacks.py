@@ -14,10 +14,13 @@ from grader.model.calls import MAX_TEXT, Problem
 
 
 class Locator:
+    """Knows which frames are the student's, and where their lines are."""
+
     def __init__(self) -> None:
         self.cells: dict[str, Cell] = {}  # by the file name that their code was compiled under
 
     def explain(self, error: BaseException) -> Problem:
+        """An exception as plain data."""
         if isinstance(error, SyntaxError) and error.filename in self.cells:
             place = self.cells[error.filename].place(error.lineno or 1)
             message, kind = error.msg[:MAX_TEXT], type(error).__name__
@@ -39,6 +42,7 @@ class Locator:
         return self._place(problem, stack)
 
     def stuck(self, frame: Any) -> Problem:
+        """A timeout, at the student's line that this frame is in or was called from."""
         return self._place(Problem("timeout"), list(traceback.walk_stack(frame))[::-1])
 
     def _place(self, problem: Problem, stack: list[Any]) -> Problem:
