@@ -18,6 +18,7 @@ from grader.submission.files import printable
 
 if TYPE_CHECKING:
     from grader.languages.earlier import EarlierReplies
+    from grader.model.key import Key
     from grader.model.report import Report
 
 SPARE_WORKERS = 6  # enough to score a submission and explain a mistake or two
@@ -47,6 +48,8 @@ class ExerciseGrader:
         is_own = not course.is_someone_elses(name, self.path)
         may_reuse = reuse and is_own and not os.environ.get("CI")
         self._replies_file = _replies_file(name, self.path) if may_reuse else None
+        self._key: Key | None = None
+        self._key_source: object = None
         self._earlier: EarlierReplies | None = None
         self.backends = Backends(
             [*course.secrets(), self.path],
@@ -73,10 +76,9 @@ class ExerciseGrader:
         return submission.read(self.path)
 
     def grade(self, seed: int | None = None, parts: Sequence[str] = ()) -> "Report":
-        from grader.authoring.key.find import key_for
         from grader.grading import grade_files
 
-        key = key_for(self.course, self.name, seed)
+        key = self._key_for(seed)
         with self.backends.reusing(self._earlier_replies() if seed is None else None):
             report = grade_files(key, self.read, self.backends, parts)
         self.backends.get_ready()
@@ -89,6 +91,17 @@ class ExerciseGrader:
 
             report.notes.append(say("course-in-the-work"))
         return report
+
+    def _key_for(self, seed: int | None) -> "Key":
+        """A release's key is decoded again only if its file has changed."""
+        from grader.authoring.key.find import key_for
+
+        if self.course.has_solution(self.name):
+            return key_for(self.course, self.name, seed)
+        source = (seed, (self.course.folder(self.name) / "key.bin").read_bytes())
+        if not self._key or source != self._key_source:
+            self._key, self._key_source = key_for(self.course, self.name, seed), source
+        return self._key
 
     def _earlier_replies(self) -> "EarlierReplies | None":
         from grader.authoring.key.cache import software

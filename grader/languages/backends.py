@@ -64,6 +64,8 @@ class Backends:
         """Call it between two submissions if there is time to spare, as in watch mode."""
         if self._octave:
             self._octave.start_ahead()
+        if self._python:
+            self._python.start_ahead()
 
     @contextmanager
     def reusing(self, earlier: "EarlierReplies | None") -> Iterator[None]:

@@ -70,6 +70,11 @@ class Launcher:
         self._starter.close()
         scratch.remove(self._scratch)
 
+    def start_ahead(self) -> None:
+        """End the last worker, and have the next one ready. A `Spawner` keeps spares unasked."""
+        if isinstance(self._starter, Forker):
+            self._starter.start_ahead(sorted(self.libraries))
+
     def start(self) -> Process:
         """A new process, with an empty scratch folder."""
         return self._starter.start(sorted(self.libraries))

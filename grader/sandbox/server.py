@@ -30,10 +30,12 @@ elif sys.platform == "win32":
 else:
     from grader.sandbox.macos import Confinement
 
-# Takes the libraries to import and the number of workers so far. It runs unconfined.
-Prepare = Callable[[list[str], int], None]
+# Takes the libraries to import and whether many workers will follow. It runs unconfined.
+Prepare = Callable[[list[str], bool], None]
 # Takes the pipes for requests and for replies. It runs confined.
 Serve = Callable[[IO[bytes], IO[bytes]], None]
+
+MANY_WORKERS = 12  # more than one submission needs
 
 on_timeout = system.on_timeout
 
@@ -42,7 +44,7 @@ def run(prepare: Prepare, serve: Serve) -> NoReturn:
     """Do what the launcher asked for on the command line."""
     settings = Settings.decode(sys.argv.pop())
     server = _Server(settings, prepare, serve)
-    server.warm_up(settings.libraries, 0)
+    server.warm_up(settings.libraries, expects_many=False)
     if sys.platform != "linux" or not settings.fork:
         server.become_worker(requests=0, replies=1)
     with contextlib.suppress(ConnectionError):
@@ -61,8 +63,8 @@ class _Server:
         if self._confinement.missing and not settings.program:
             self._guarded_files = readable(settings, self._confinement.system_files)
 
-    def warm_up(self, libraries: list[str], workers: int) -> None:
-        self._prepare(libraries, workers)
+    def warm_up(self, libraries: list[str], expects_many: bool) -> None:
+        self._prepare(libraries, expects_many)
         gc.freeze()  # or a collection in a fork would copy every page
 
     def become_worker(self, requests: int, replies: int) -> NoReturn:
@@ -103,10 +105,11 @@ class _Server:
     def fork_workers(self, control: socket.socket) -> None:
         """Fork one worker at a time, until the grader closes the socket or dies."""
         for count in itertools.count():
-            libraries, pipes, _, _ = socket.recv_fds(control, 4096, 2)
-            if not libraries:
+            order, pipes, _, _ = socket.recv_fds(control, 4096, 2)
+            if not order:
                 return
-            self.warm_up(json.loads(libraries), count)
+            libraries, has_time = json.loads(order)
+            self.warm_up(libraries, expects_many=has_time or count >= MANY_WORKERS)
             scratch.empty(Path(self._settings.scratch))
             pid = os.fork()
             if pid == 0:

@@ -1,6 +1,7 @@
 """The program that the sandbox runs for Python submissions."""
 
 import gc
+import sys
 
 gc.disable()  # nothing that is imported is garbage
 
@@ -10,15 +11,13 @@ from grader.languages.python.worker.rehearsal import rehearse
 from grader.languages.python.worker.serve import serve
 from grader.sandbox import server
 
-REHEARSE_AFTER = 12  # workers: more than one submission needs
 
-
-def prepare(names: list[str], workers: int) -> None:
+def prepare(names: list[str], expects_many: bool) -> None:
     """Do once, before forking, what every worker would otherwise have to do."""
-    if workers == REHEARSE_AFTER:
-        rehearse()
     libraries.warm(names)
     figure.prepare()
+    if expects_many:
+        rehearse(draws=libraries.PYPLOT in sys.modules)
 
 
 server.run(prepare, serve)

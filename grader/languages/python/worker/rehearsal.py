@@ -1,6 +1,7 @@
 """Work that a warm process does once, so that none of its many forks has to."""
 
 import contextlib
+import functools
 import sys
 
 import numpy as np
@@ -36,9 +37,9 @@ print "a syntax error"
 """
 
 
-def rehearse() -> None:
+@functools.cache  # once is enough
+def rehearse(draws: bool) -> None:
     """Fill the caches of Python and of the libraries, by grading a sample of our own."""
-    draws = "matplotlib.pyplot" in sys.modules
     wanted = [Wanted("total", 1), Wanted("draw", 1)][: 1 + draws]
     with contextlib.redirect_stderr(sys.stderr):  # puts back what Console replaces
         for _ in range(ROUNDS):
