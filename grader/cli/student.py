@@ -20,15 +20,19 @@ NO_SANDBOX = click.option(
 
 
 def _outputs(_: object, __: object, values: tuple[str, ...]) -> list[tuple[str, Path]]:
-    pairs = [value.partition("=")[::2] for value in values]
-    for format, file in pairs:
+    from grader.submission.files import is_code
+
+    outputs = []
+    for value in values:
+        format, _, file = value.partition("=")
         if not file:
             raise click.BadParameter("write FORMAT=FILE, as in junit=report.xml")
         if format not in FORMATS:
             raise unknown("format", format, FORMATS)
-        if file.lower().endswith((".py", ".ipynb", ".m")):
+        if is_code(file):
             raise click.BadParameter(f"{file} looks like code, and would be overwritten")
-    return [(format, Path(file)) for format, file in pairs]
+        outputs.append((format, Path(file)))
+    return outputs
 
 
 @click.command()
@@ -110,13 +114,13 @@ def _debug(grader: "ExerciseGrader", seed: int | None, report: "Report") -> None
 
 def _print_with_new_advice(report: "Report", work: Path) -> None:
     from grader.formats.labels import label
-    from grader.student import advice
+    from grader.student import seen_advice
 
-    report = advice.without_seen(report, work)
+    report = seen_advice.without_seen(report, work)
     publish(report, "text", [])
     if report.advice:
         echo(click.style(f"\n{label('advice-once')}", dim=True))
-        advice.remember(report.advice, work)
+        seen_advice.remember(report.advice, work)
 
 
 def overview() -> None:
@@ -130,10 +134,12 @@ def overview() -> None:
     for row in rows:
         state = click.style(row.state, fg="green" if row.done else None)
         echo(f"  {row.name:<{width}}  {row.title[:50]:<50}  {state}".rstrip())
-    if not course.workspace():
+    workspace = course.workspace()
+    todo = next((row.name for row in rows if not row.done), None)
+    if not workspace:
         echo("\nNext: run `grade init work` to get the handouts and the files to fill in.")
-    elif todo := next((row.name for row in rows if not row.done), None):
-        in_octave = any(Path(course.workspace() or "").glob(f"exercises/{todo}/*.m"))
+    elif todo:
+        in_octave = any(workspace.glob(f"exercises/{todo}/*.m"))
         code = "its .m files" if in_octave else f"{todo}.py"
         echo(f"\nNext: read exercises/{todo}/README.md, edit {code}, and run `grade {todo}`.")
     else:
@@ -161,9 +167,9 @@ def run(
     from grader.api import ExerciseGrader
 
     with ExerciseGrader(courses.find(path), name, path, no_sandbox=no_sandbox) as grader:
-        from grader.student.walkthrough.run import Screen, run
+        from grader.student.walkthrough.run import Output, run
 
-        screen = Screen.saving_in(out or Path("figures", name), echo)
+        screen = Output.saving_in(out or Path("figures", name), echo)
         sys.exit(0 if run(grader, data, screen) else 1)
 
 

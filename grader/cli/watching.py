@@ -14,7 +14,7 @@ from grader.formats import screen, text
 from grader.formats.display import harmless
 from grader.formats.labels import label
 from grader.model.report import Report
-from grader.student import advice
+from grader.student import seen_advice
 from grader.student.watch import Watcher
 
 SWITCH_KEYS = ("\n", "\r", " ")
@@ -65,7 +65,7 @@ def _follow(
         report = grade()
         save(report, files)
         changes = screen.changes(previous, report) if previous else []
-        short = report if repeat_advice else advice.without_seen(report, work)
+        short = report if repeat_advice else seen_advice.without_seen(report, work)
         if not _show_until_saved(_Views(work, report, short, changes), watcher):
             echo()
             return
@@ -91,7 +91,7 @@ class _Views(NamedTuple):
             page, shown_advice = screen.render(self.short, self.changes, footer, width, height)
         clear()
         echo(page, nl=False)
-        advice.remember(shown_advice, self.work)
+        seen_advice.remember(shown_advice, self.work)
 
 
 def _show_until_saved(views: _Views, watcher: Watcher) -> bool:

@@ -5,8 +5,8 @@ from grader.model.conventions import Convention
 from grader.model.finding import Finding
 from grader.model.key import Function
 from grader.scoring.attempt import Attempt
+from grader.scoring.best_runs import best_runs
 from grader.scoring.candidates import Choices
-from grader.scoring.conventions import best_runs
 from grader.scoring.route import items
 
 

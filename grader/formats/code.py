@@ -29,7 +29,7 @@ CLASSES = {
 }
 
 
-class Line(NamedTuple):
+class CodeLine(NamedTuple):
     """One line of code, escaped for a page."""
 
     number: int
@@ -61,7 +61,7 @@ def _function(texts: list[str], cited: int, language: str) -> str:
     shown = range(first, min(whole.stop, first + MAX_LINES))
 
     rows = []
-    comments: list[Line] = []
+    comments: list[CodeLine] = []
     for line in _highlight(texts[shown.start - 1 : shown.stop - 1], shown.start, language):
         if line.has_code or line.number == cited:
             # A place on the first line names the function, and not a line that is wrong.
@@ -79,7 +79,7 @@ def _function(texts: list[str], cited: int, language: str) -> str:
     return "".join(rows)
 
 
-def _shortened(comments: list[Line]) -> list[str]:
+def _shortened(comments: list[CodeLine]) -> list[str]:
     if len(comments) > MAX_COMMENT_LINES:
         return [_gap("comment-lines", len(comments))]
     return [_row(line) for line in comments]
@@ -95,9 +95,9 @@ def whole_listing(report: Report, index: int) -> Markup:
     rows = []
     for number, html in enumerate(escape(harmless(listing.text), quote=False).split("\n"), 1):
         if number in cited:
-            rows.append(_row(Line(number, html), cited=True, anchor=_anchor(index, number)))
+            rows.append(_row(CodeLine(number, html), cited=True, anchor=_anchor(index, number)))
         else:
-            rows.append(_row(Line(number, html)))
+            rows.append(_row(CodeLine(number, html)))
     return Markup("".join(rows))
 
 
@@ -105,7 +105,7 @@ def _anchor(index: int, line: int) -> str:
     return f"code-{index}-{line}"
 
 
-def _row(line: Line, cited: bool = False, anchor: str = "") -> str:
+def _row(line: CodeLine, cited: bool = False, anchor: str = "") -> str:
     """The style sheet shows the number, so that it is not copied with the code."""
     tag = "mark" if cited else "span"
     id = f' id="{anchor}"' if anchor else ""
@@ -116,15 +116,15 @@ def _gap(id: str, count: int) -> str:
     return f'<span class="gap" data-line="\u22ee">{escape(label(id, count=count))}\n</span>'
 
 
-def _highlight(texts: list[str], first_number: int, language: str) -> list[Line]:
+def _highlight(texts: list[str], first_number: int, language: str) -> list[CodeLine]:
     source = "\n".join(_cut(harmless(text)) for text in texts) + "\n"
-    lines: list[Line] = []
+    lines: list[CodeLine] = []
     html, has_code = "", False
     for _, kind, token in _lexer(language).get_tokens_unprocessed(source):
         css_class = _class_of(kind)
         for n, piece in enumerate(token.split("\n")):
             if n > 0:
-                lines.append(Line(first_number + len(lines), html, has_code))
+                lines.append(CodeLine(first_number + len(lines), html, has_code))
                 html, has_code = "", False
             if piece.strip() and css_class != "comment":
                 has_code = True

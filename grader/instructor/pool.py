@@ -139,13 +139,6 @@ def processes(jobs: int | None = None) -> Iterator[Pool]:
         pool.executor.shutdown()
 
 
-@contextlib.contextmanager
-def local(jobs: int | None = None) -> Iterator[tuple[Executor, int]]:
-    """A plain executor on this machine, and how many tasks it runs at once."""
-    with processes(jobs) as pool:
-        yield pool.executor, pool.width
-
-
 def _set_up_process(cores: list[int], started: "Synchronized[int]") -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)

@@ -11,17 +11,18 @@ from grader.errors import ExerciseError
 from grader.model import key_file
 
 MAX_REPLY_BYTES = 2**20
-MAX_FILES = 100
 
 
-class Reply(Struct):
+class EarlierReply(Struct):
     """A worker's reply to one request."""
 
     packed: bytes
     seconds: float  # a search with a time budget must count them again
 
 
-Replies = dict[str, dict[str, Reply]]  # by the digest of a function, then by that of the request
+Replies = dict[
+    str, dict[str, EarlierReply]
+]  # by the digest of a function, then by that of the request
 
 
 class _Stored(Struct):
@@ -51,14 +52,14 @@ class EarlierReplies:
         """Say that the submission still has the function with this digest."""
         self._current.setdefault(function, {})
 
-    def find(self, function: str, request: str) -> Reply | None:
+    def find(self, function: str, request: str) -> EarlierReply | None:
         """The earlier reply, if there is one. It is then kept for the next run too."""
         reply = self._earlier.get(function, {}).get(request)
         if reply:
             self.add(function, request, reply)
         return reply
 
-    def add(self, function: str, request: str, reply: Reply) -> None:
+    def add(self, function: str, request: str, reply: EarlierReply) -> None:
         """Keep a reply for the next run, unless it is large."""
         if len(reply.packed) <= MAX_REPLY_BYTES:
             self._current.setdefault(function, {})[request] = reply
@@ -74,9 +75,6 @@ class EarlierReplies:
             self._earlier, self._current = kept, {}
 
     def save(self) -> None:
-        """The file's checksum exposes a write that was cut short, or two at once."""
+        """Write the replies that the next run may reuse."""
         with contextlib.suppress(OSError):  # a cache is optional
-            self._file.parent.mkdir(0o700, parents=True, exist_ok=True)
-            self._file.write_bytes(key_file.encode(_Stored(self._software, self._earlier)))
-            for old in sorted(self._file.parent.iterdir(), key=os.path.getmtime)[:-MAX_FILES]:
-                old.unlink()
+            key_file.write_to_cache(self._file, _Stored(self._software, self._earlier), "*")

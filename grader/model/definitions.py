@@ -7,7 +7,7 @@ from msgspec import Struct
 from grader.model.calls import Place, Problem, Text
 
 # What can decide between definitions in several files.
-Rule = Literal[
+Criterion = Literal[
     "is-function",
     "not-old",
     "started",
@@ -71,7 +71,7 @@ class Support(Struct):
 class Choice(Struct):
     """Why a definition was graded, when other files have one too."""
 
-    rule: Rule
+    rule: Criterion
     others: list[Text]  # the first few of those files
 
 

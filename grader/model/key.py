@@ -2,7 +2,7 @@
 
 import functools
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -136,6 +136,14 @@ class Function(Struct, eq=False):
     def by_name(self, arguments: list[Any]) -> dict[str, Any]:
         """The value of each parameter in a call with these arguments."""
         return self.defaults | dict(zip(self.parameters, arguments, strict=False))
+
+
+def graded_names(functions: Iterable[Function]) -> set[str]:
+    """The functions and classes that these grade. A method counts as its class."""
+    names: set[str] = set()
+    for function in functions:
+        names.update(name.partition(".")[0] for name in function.about)
+    return names
 
 
 class Mistake(Struct):

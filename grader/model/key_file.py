@@ -12,6 +12,7 @@ from grader.model import codec
 from grader.model.key import Key
 
 FORMAT_VERSION = 2
+MAX_CACHED_FILES = 100  # of each kind
 
 T = TypeVar("T")
 
@@ -22,6 +23,18 @@ def encode(content: object) -> bytes:
         content = replace(content, reference="")
     body = codec.pack(content)
     return b"grade-key %d %s\n%s" % (FORMAT_VERSION, _checksum(body), body)
+
+
+def write_to_cache(path: Path, content: object, siblings: str) -> None:
+    """Write a file, and remove the oldest of those beside it that match the pattern `siblings`.
+
+    The checksum exposes a write that was cut short, or two at once.
+    """
+    path.parent.mkdir(0o700, parents=True, exist_ok=True)
+    path.write_bytes(encode(content))
+    oldest_first = sorted(path.parent.glob(siblings), key=lambda file: file.stat().st_mtime)
+    for old in oldest_first[:-MAX_CACHED_FILES]:
+        old.unlink()
 
 
 def read(path: Path, kind: type[T]) -> T:

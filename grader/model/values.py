@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 from msgspec import Struct, structs
 
-from grader.model import libraries
+from grader.model import library_objects
 from grader.model.kinds import Code, Column, Drawing, Marks, Opaque, Raised, Sparse, Table, Tensor
 
 MAX_BYTES = 16 * 2**20
@@ -51,7 +51,7 @@ def from_plain(value: Any) -> Any:
     if isinstance(value, Code):
         return eval(value.source, {"np": np})
     if isinstance(value, Table | Sparse | Tensor):
-        return libraries.rebuild(value)
+        return library_objects.rebuild(value)
     return value
 
 
@@ -109,7 +109,7 @@ class _Converter:
             return np.asarray(value)[()]
         if kind in _KINDS:
             return kind(*[self.convert(field, depth + 1) for field in structs.astuple(value)])
-        described = libraries.describe(value)
+        described = library_objects.describe(value)
         if described is not None:
             return self.convert(described, depth)
         if self._exact:

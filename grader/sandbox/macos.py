@@ -6,7 +6,7 @@ import threading
 import time
 
 from grader.sandbox import posix
-from grader.sandbox.settings import Settings
+from grader.sandbox.settings import NOT_LINUX, Settings
 
 # Besides Python's own folders. The last three are for Homebrew and MacPorts.
 SYSTEM_FILES = """
@@ -18,7 +18,7 @@ SYSTEM_FILES = """
 class Confinement:
     """It has the same members as the class for Linux."""
 
-    missing = "only Linux can confine a process"
+    missing = NOT_LINUX
 
     def __init__(self, settings: Settings) -> None:
         self.system_files = SYSTEM_FILES.split()

@@ -9,6 +9,8 @@ MAX_THREADS = 32
 MAX_OPEN_FILES = 64
 MAX_FILE_BYTES = 16 * 2**20
 
+NOT_LINUX = "only Linux can confine a process"  # for `Ready.unconfined`
+
 
 class Program(NamedTuple):
     """A worker that is not Python. It reads requests on stdin, and writes replies to stdout."""

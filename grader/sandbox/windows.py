@@ -11,7 +11,7 @@ from types import FrameType
 from typing import Any
 
 from grader.errors import UsageError
-from grader.sandbox.settings import MAX_MEMORY, Settings
+from grader.sandbox.settings import MAX_MEMORY, NOT_LINUX, Settings
 
 assert sys.platform == "win32"
 
@@ -172,7 +172,7 @@ def on_timeout(handler: Callable[[FrameType | None], object]) -> None:
 class Confinement:
     """It has the same members as the class for Linux."""
 
-    missing = "only Linux can confine a process"
+    missing = NOT_LINUX
 
     def __init__(self, settings: Settings) -> None:
         self.system_files = [os.environ["SYSTEMROOT"], sys.prefix, sys.base_prefix]

@@ -13,7 +13,7 @@ from grader.model.calls import Outcome, Problem
 from grader.sandbox import channel
 from grader.sandbox.launcher import Launcher
 from grader.sandbox.process import WorkerKilled
-from grader.sandbox.settings import Ready
+from grader.sandbox.settings import NOT_LINUX, Ready
 from grader.sandbox.system import system
 from grader.sandbox.watchdog import Watchdog
 
@@ -31,6 +31,17 @@ class WorkerDied(Exception):
         self.outcome = outcome
 
 
+class UnconfinedError(UsageError):
+    """Student code must be confined, and cannot be. The one argument says why."""
+
+    def __str__(self) -> str:
+        return (
+            f"Student code cannot be confined here: {self.args[0]}. It could read the solutions, "
+            "and read or change your files. Grade on a Linux machine, or accept that with "
+            "--no-sandbox."
+        )
+
+
 class Worker:
     """A new confined process. Starting one ends the launcher's previous worker."""
 
@@ -45,18 +56,14 @@ class Worker:
             if ready.error:
                 raise UsageError(ready.error)
             if ready.unconfined and launcher.must_confine:
-                raise UsageError(
-                    f"Student code cannot be confined here: {ready.unconfined}. It could read the "
-                    "solutions, and read or change your files. Grade on a Linux machine, or "
-                    "accept that with --no-sandbox."
-                )
+                raise UnconfinedError(ready.unconfined)
         except BaseException:
             self.close()
             raise
 
     def _wait_until_ready(self) -> Ready:
         if not self._process.says_ready:
-            return Ready(unconfined="only Linux can confine a process")
+            return Ready(unconfined=NOT_LINUX)
         try:
             return self.read(_read_ready, START_SECONDS)
         except WorkerDied:

@@ -42,7 +42,9 @@ class Attempt:
     @cached_property
     def names(self) -> list[str]:
         """The observations that are judged: the part's, but for optional ones that are left out."""
-        provided = {name for route in self.routes for name in route.provides(self.function)}
+        provided: set[str] = set()
+        for route in self.routes:
+            provided.update(route.provides(self.function))
         left_out = set(self.function.optional) - provided if self.routes else set()
         return [name for name in self.part.comparisons if name not in left_out]
 
@@ -87,14 +89,18 @@ class Attempt:
     @cached_property
     def changed(self) -> list[str]:
         """The parameters whose arguments were modified on some case."""
-        names = {name for result in self.results for name in result.changed}
+        names: set[str] = set()
+        for result in self.results:
+            names.update(result.changed)
         return [name for name in self.function.parameters if name in names]
 
     @cached_property
     def forbidden(self) -> list[ForbiddenUse]:
         """Where the code uses what the part forbids. That costs all of its points."""
-        uses = [use for route in self.routes for use in route.found.forbidden]
-        return [use for use in uses if use.what in self.part.forbidden]
+        uses = []
+        for route in self.routes:
+            uses += [use for use in route.found.forbidden if use.what in self.part.forbidden]
+        return uses
 
     @cached_property
     def failing(self) -> list[int]:
@@ -172,11 +178,10 @@ class Attempt:
         return sum(map(_size, self.arguments(case)))
 
     def _changes_an_argument(self, case: int) -> bool:
-        before = [
-            self.named(case)[seen.parameter]
-            for seen in self.function.observations
-            if seen.parameter
-        ]
+        before = []
+        for seen in self.function.observations:
+            if seen.parameter:
+                before.append(self.named(case)[seen.parameter])
         return not all(map(Exact().matches, self.outcomes[case].arguments, before))
 
     def _gives_placeholder(self, case: int) -> bool:

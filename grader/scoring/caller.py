@@ -115,7 +115,8 @@ class Caller:
             useful.sort(key=lambda run: _is_right(part, run))
         results = []
         if useful and all(run.results for run in useful):
-            results = [merged([run.results[n] for run in useful]) for n in part.cases]
+            for position in part.cases:
+                results.append(merged([run.results[position] for run in useful]))
         routes = [run.route for run in useful]
         return Attempt(part, function, routes, results, self.key.changed_argument_cost)
 

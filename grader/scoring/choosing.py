@@ -9,9 +9,9 @@ from grader.model import codec
 from grader.model.conventions import Form
 from grader.model.key import Function
 from grader.scoring import candidates
+from grader.scoring.best_runs import best_runs
 from grader.scoring.caller import Caller, Run
 from grader.scoring.candidates import Choices, Meaning, open_choices
-from grader.scoring.conventions import best_runs
 from grader.scoring.search import Search
 
 
@@ -169,4 +169,7 @@ def _uses(runs: list[Run], meaning: Meaning) -> bool:
 
 
 def _values(runs: list[Run]) -> bytes:
-    return codec.pack([result.outcome for run in runs for result in run.results])
+    outcomes = []
+    for run in runs:
+        outcomes += [result.outcome for result in run.results]
+    return codec.pack(outcomes)

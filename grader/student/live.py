@@ -12,8 +12,8 @@ from grader.formats.labels import label
 from grader.languages.listing import listings
 from grader.languages.python.kernel import Kernel
 from grader.model.calls import LIVE_NOTEBOOK
+from grader.model.key import graded_names
 from grader.model.report import Report
-from grader.model.written import written_names
 from grader.submission import Files, companions
 from grader.submission.files import collect
 from grader.submission.folder import member
@@ -48,7 +48,7 @@ class KernelGrader(ExerciseGrader):
 
     def _unsaved_functions(self) -> list[str]:
         """Those whose cell, as it was last run, is not in the notebook's file."""
-        running = self.kernel.defining_cells(_written_names(self.course, self.name))
+        running = self.kernel.defining_cells(_graded_names(self.course, self.name))
         try:
             saved = {listing.text.strip() for listing in listings(self.read())}
         except SubmissionError:
@@ -98,8 +98,8 @@ def grader_for(kernel: Kernel, name: str, path: Path | None, no_sandbox: bool) -
     return grader
 
 
-def _written_names(course: courses.Course, name: str) -> set[str]:
-    return written_names(key_for(course, name).functions.values())
+def _graded_names(course: courses.Course, name: str) -> set[str]:
+    return graded_names(key_for(course, name).functions.values())
 
 
 def _course(kernel: Kernel) -> courses.Course:
@@ -118,7 +118,7 @@ def _folder_with_the_work(kernel: Kernel, course: courses.Course, name: str) -> 
         folder = course.work(name)
     except UsageError:
         return None
-    functions = _written_names(course, name)
+    functions = _graded_names(course, name)
     if kernel.defining_cells(functions) or kernel.has_one_from_outside(functions, folder):
         return None
     return folder

@@ -11,7 +11,7 @@ from grader.languages.backends import Backends
 from grader.sandbox.process import retry_if_killed
 
 
-class Row(NamedTuple):
+class ExerciseProgress(NamedTuple):
     """One line of the list that `grade` prints."""
 
     name: str
@@ -20,10 +20,11 @@ class Row(NamedTuple):
     done: bool = False
 
 
-def progress(course: Course) -> list[Row]:
+def progress(course: Course) -> list[ExerciseProgress]:
     """A row for each exercise. Outside a workspace they have no state."""
-    rows = [Row(name, _title(course, name)) for name in course.names]
-    if not (workspace := course.workspace()):
+    rows = [ExerciseProgress(name, _title(course, name)) for name in course.names]
+    workspace = course.workspace()
+    if not workspace:
         return rows
     with contextlib.ExitStack() as stack:
         backends = None
@@ -46,13 +47,15 @@ def progress(course: Course) -> list[Row]:
 def _title(course: Course, name: str) -> str:
     """The handout's first line, which is there without loading the exercise."""
     handout = course.root / "exercises" / name / "README.md"
-    heading = (
-        handout.read_text("utf-8-sig", "replace").partition("\n")[0] if handout.is_file() else ""
-    )
+    if not handout.is_file():
+        return ""
+    heading = handout.read_text("utf-8-sig", "replace").partition("\n")[0]
     return heading.lstrip("# ").removeprefix(f"{name}: ")
 
 
-def _scored(row: Row, course: Course, files: submission.Files, backends: Backends) -> Row:
+def _scored(
+    row: ExerciseProgress, course: Course, files: submission.Files, backends: Backends
+) -> ExerciseProgress:
     from grader.authoring.key.find import key_for
     from grader.scoring.attempt import total
     from grader.scoring.scorer import Scorer

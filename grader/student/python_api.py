@@ -58,9 +58,9 @@ def run(
 
         kernel = _kernel()
         if kernel and kernel.shows_images:
-            screen = walkthrough.Screen(print, lambda _, png: kernel.show_image(png))
+            screen = walkthrough.Output(print, lambda _, png: kernel.show_image(png))
         else:
-            screen = walkthrough.Screen.saving_in(Path("figures", exercise), click.echo)
+            screen = walkthrough.Output.saving_in(Path("figures", exercise), click.echo)
         try:
             walkthrough.run(grader, None if data is None else Path(data), screen)
         except SubmissionError as error:

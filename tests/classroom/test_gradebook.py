@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from grader.errors import UsageError
 from grader.instructor.classroom import gradebook, lms
-from grader.instructor.classroom.cells import Table
+from grader.instructor.classroom.cells import CsvFile
 from grader.instructor.classroom.gradebook.fill import fill as fill_in
 from grader.instructor.classroom.roster import Entry
 from grader.instructor.classroom.rows import Marking, PartScore, Row
@@ -244,7 +244,7 @@ def test_a_file_that_cannot_be_filled_in_is_refused(opened, book, error):
 def test_any_text_is_written_back_as_it_was(tmp_path_factory, text):
     path = tmp_path_factory.getbasetemp() / "any.csv"
     path.write_bytes(text.encode())
-    assert Table(path).encode() == text.encode()
+    assert CsvFile(path).encode() == text.encode()
 
 
 @given(st.lists(st.lists(st.text('a ,;"\r\n'), min_size=2, max_size=2)))
@@ -253,5 +253,5 @@ def test_cells_are_read_as_the_csv_module_writes_them(tmp_path_factory, rows):
     csv.writer(text).writerows([["a", "b", "c"], *(["x", *row] for row in rows)])
     path = tmp_path_factory.getbasetemp() / "any.csv"
     path.write_bytes(text.getvalue().encode())
-    read = [line.values()[1:] for line in Table(path).lines]
+    read = [line.values()[1:] for line in CsvFile(path).lines]
     assert read == [[cell.strip() for cell in row] for row in rows]

@@ -7,7 +7,7 @@ import os
 from pathlib import Path
 from typing import IO, Any
 
-from grader.authoring.confined.messages import Answer, Failed, Finished, Question, Task
+from grader.authoring.confined.messages import Failed, Finished, Task, TaskAnswer, TaskQuestion
 from grader.course import Course
 from grader.errors import GradeError, UsageError
 from grader.languages.python import libraries
@@ -21,8 +21,10 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
     """Run the task that the grader sends, and reply with its result or its error."""
 
     def ask(question: Any) -> Any:
-        channel.send(replies, Question(codec.pack(question)))
-        return values.to_plain(channel.receive(requests, Answer).value)  # a copy that can change
+        channel.send(replies, TaskQuestion(codec.pack(question)))
+        return values.to_plain(
+            channel.receive(requests, TaskAnswer).value
+        )  # a copy that can change
 
     task = channel.receive(requests, Task)
     function = getattr(importlib.import_module(task.module), task.function)

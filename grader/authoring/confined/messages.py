@@ -17,13 +17,13 @@ class Task(Struct, tag=True):
     asks: bool  # whether the function takes `ask`
 
 
-class Question(Struct, tag=True):
+class TaskQuestion(Struct, tag=True):
     """Something that a running task asks of the grader."""
 
     body: bytes
 
 
-class Answer(Struct, tag=True):
+class TaskAnswer(Struct, tag=True):
     """The grader's reply to a question."""
 
     value: Any

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from grader.authoring.confined.messages import Answer, Failed, Finished, Question, Task
+from grader.authoring.confined.messages import Failed, Finished, Task, TaskAnswer, TaskQuestion
 from grader.course import PACKAGE, Course
 from grader.errors import ExerciseError, UsageError
 from grader.languages.python import libraries
@@ -47,7 +47,7 @@ def run(
         keywords = {"ask": answerer[1]} if answerer else {}
         return task(course, name, *arguments, **keywords)
 
-    root, here = os.fsencode(course.root), os.getcwdb()
+    root, here = os.fsencode(course.root), os.fsencode(Path.cwd())
     request = Task(
         task.__module__, task.__name__, root, here, name, list(arguments), bool(answerer)
     )
@@ -72,7 +72,7 @@ def run(
 
 def _converse(worker: Worker, course: Course, answerer: Answerer | None) -> bytes:
     """Answer the task's questions until it ends."""
-    receive = partial(channel.receive, kind=Question | Finished | Failed, limit=MAX_REPLY_BYTES)
+    receive = partial(channel.receive, kind=TaskQuestion | Finished | Failed, limit=MAX_REPLY_BYTES)
     while True:
         reply = worker.read(receive, SECONDS)
         if isinstance(reply, Finished):
@@ -87,7 +87,7 @@ def _converse(worker: Worker, course: Course, answerer: Answerer | None) -> byte
         if not answerer:
             raise ValueError("a question was not expected")
         question_type, answer = answerer
-        worker.send(Answer(answer(codec.unpack(reply.body, question_type))))
+        worker.send(TaskAnswer(answer(codec.unpack(reply.body, question_type))))
 
 
 def _readable(course: Course) -> list[Path]:

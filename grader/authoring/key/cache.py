@@ -23,7 +23,6 @@ from grader.errors import ExerciseError
 from grader.model import key_file
 from grader.model.key import Key
 
-MAX_ENTRIES = 100
 READING_EVENTS = ("open", "os.listdir", "os.scandir")
 
 
@@ -67,16 +66,8 @@ def cached(folder: Path, build: Callable[[], Built]) -> Key:
         digest = state + _contents(sources)
         # The key may hold an older version of a file that has changed since it was read.
         if not _changed_since(started, files) and not _changed_since(_LOADED, modules - files):
-            _store(file, _Entry(sources, digest, key))
+            key_file.write_to_cache(file, _Entry(sources, digest, key), "*.key")
     return key
-
-
-def _store(file: Path, entry: _Entry) -> None:
-    file.parent.mkdir(0o700, parents=True, exist_ok=True)
-    file.write_bytes(key_file.encode(entry))  # its checksum exposes a write that was cut short
-    oldest_first = sorted(file.parent.glob("*.key"), key=os.path.getmtime)
-    for old in oldest_first[:-MAX_ENTRIES]:
-        old.unlink()
 
 
 class _Recorder:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from grader.authoring.key.find import key_for
 from grader.course import Course
 from grader.errors import ExerciseError
-from grader.instructor import pool
+from grader.instructor import pool as pools
 from grader.instructor.check import material, mistakes, stubs, submitting
 from grader.languages.backends import Backends
 from grader.languages.python.editing.mutants import mutants
@@ -52,11 +52,13 @@ class Share(NamedTuple):
 
 def check(course: Course, names: list[str], seeds: int, mutate: bool) -> Iterator[Findings]:
     """The findings for each exercise, in order. All cores are used, however few exercises."""
-    with pool.local() as (executor, width):
+    with pools.processes() as pool:
         # Two shares at least, so that one slow exercise does not leave a core idle.
-        count = min(max(2, math.ceil(width / len(names))), width, seeds)
-        shares = [Share(name, number, count) for name in names for number in range(count)]
-        results = executor.map(partial(_check_share, course, seeds, mutate), shares)
+        count = min(max(2, math.ceil(pool.width / len(names))), pool.width, seeds)
+        shares = []
+        for name in names:
+            shares += [Share(name, number, count) for number in range(count)]
+        results = pool.executor.map(partial(_check_share, course, seeds, mutate), shares)
         for _ in names:
             findings = next(results)
             for _ in range(1, count):

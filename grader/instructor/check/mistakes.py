@@ -56,9 +56,8 @@ def stray_hints(key: Key) -> Iterator[str]:
     """Hints that nothing uses, which is how a typing error shows, or that are not Jinja."""
     used = {(part.id, mistake.id) for part, _, mistake in _declared(key)}
     for part in key.parts:
-        used |= {
-            (part.id, id) for id in [*catalogue.entries(), *(advice.id for advice in part.advice)]
-        }
+        used.update((part.id, id) for id in catalogue.entries())
+        used.update((part.id, advice.id) for advice in part.advice)
     names = {id for _, id in used} | {f"{part}/{id}" for part, id in used}
     for name, source in key.hints.items():
         if name not in names:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from grader.errors import UsageError
 from grader.instructor.classroom import sheet
-from grader.instructor.classroom.cells import Line, Table
+from grader.instructor.classroom.cells import CsvFile, Line
 from grader.instructor.classroom.roster import Entry
 from grader.model.key import Part, WrittenPart
 
@@ -60,7 +60,7 @@ def read(
     _refuse_newer_workbook(path)
     if not path.exists():
         return {}
-    table = Table(path, header_pattern=r"(?i)\bpoints\b")
+    table = CsvFile(path, header_pattern=r"(?i)\bpoints\b")
     reader = _Reader(path, table, Students(entries, absent), parts)
 
     problems = []
@@ -127,7 +127,7 @@ def _typed(text: str) -> str:
 
 class _Reader:
     def __init__(
-        self, path: Path, table: Table, students: Students, parts: Sequence[Part | WrittenPart]
+        self, path: Path, table: CsvFile, students: Students, parts: Sequence[Part | WrittenPart]
     ) -> None:
         titles = [_typed(title) for title in table.header]
         while titles and not titles[-1]:

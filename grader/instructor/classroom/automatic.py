@@ -23,19 +23,16 @@ BATCH_BYTES = 8 * 2**20
 class Grading:
     """One pass over a class. Afterwards the store has a current report for every entry."""
 
-    def __init__(
-        self, key: Key, fingerprint: str, store: Store, advance: Callable[[int], None]
-    ) -> None:
+    def __init__(self, key: Key, store: Store, advance: Callable[[int], None]) -> None:
         """`advance` is told how many more students are done."""
         self._key = key
-        self._fingerprint = fingerprint
         self._store = store
         self._advance = advance
         self.work: dict[str, str] = {}  # by id, a digest of what the student handed in
         self.unchanged = 0
         self.faults = 0
 
-    def run(self, entries: list[Entry], settings: batch.Settings, pool: Pool) -> None:
+    def run(self, entries: list[Entry], settings: batch.SandboxOptions, pool: Pool) -> None:
         """Grade these entries in the pool, except those that have a current report."""
         size = min(BATCH_SIZE, 1 + len(entries) // (8 * pool.width))
         grade = partial(batch.grade, settings, codec.pack(self._key))
@@ -47,9 +44,9 @@ class Grading:
             self.faults += result.fault
             self._advance(1)
 
-    def _batches(self, entries: list[Entry], size: int) -> Iterator[list[batch.Task]]:
+    def _batches(self, entries: list[Entry], size: int) -> Iterator[list[batch.GradingTask]]:
         done = self._store.digests()
-        tasks: list[batch.Task] = []
+        tasks: list[batch.GradingTask] = []
         weight = 0
         for entry in entries:
             task = self._task(entry)
@@ -66,7 +63,7 @@ class Grading:
         if tasks:
             yield tasks
 
-    def _task(self, entry: Entry) -> batch.Task:
+    def _task(self, entry: Entry) -> batch.GradingTask:
         files: Files = {}
         unreadable = None
         try:
@@ -78,8 +75,8 @@ class Grading:
         # Online text is left out: it holds written answers, which are tracked one by one.
         unread = [name for name in files if not is_code(name) and not name.endswith("text.html")]
         self.work[entry.id] = digest(files, _sizes(entry) if unread or not files else [])
-        task_digest = digest(self._fingerprint, self.work[entry.id], unreadable)
-        return batch.Task(entry.id, task_digest, files, unreadable)
+        task_digest = digest(self._key.fingerprint, self.work[entry.id], unreadable)
+        return batch.GradingTask(entry.id, task_digest, files, unreadable)
 
     def _copy_of(self, id: str) -> Path:
         return self._store.out / "submissions" / id

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grader.course import Course, bundled
-from grader.errors import SubmissionError, UsageError
+from grader.errors import SubmissionError
 from grader.grading import grade_files, ungraded
 from grader.instructor.check.reference import require_full_marks
 from grader.instructor.classroom import store
@@ -15,10 +15,11 @@ from grader.model import codec
 from grader.model.finding import Finding
 from grader.model.key import Key
 from grader.model.report import Report
+from grader.sandbox.worker import UnconfinedError
 from grader.submission import Files
 
 
-class Settings(NamedTuple):
+class SandboxOptions(NamedTuple):
     """How to run student code, wherever that happens."""
 
     secrets: tuple[Path, ...]
@@ -26,7 +27,7 @@ class Settings(NamedTuple):
     must_confine: bool
 
 
-class Task(NamedTuple):
+class GradingTask(NamedTuple):
     """One student's work, ready to be sent to another process."""
 
     id: str
@@ -35,7 +36,7 @@ class Task(NamedTuple):
     unreadable: Finding | None  # why there are no files
 
 
-class Result(NamedTuple):
+class GradingResult(NamedTuple):
     """What grading one student gave."""
 
     packed_report: bytes
@@ -46,12 +47,12 @@ class Result(NamedTuple):
 class _Thread(threading.local):
     """What a thread of the pool keeps from one batch to the next."""
 
-    settings: Settings | None = None
+    settings: SandboxOptions | None = None
     backends: Backends
     packed_key = b""
     key: Key
 
-    def start(self, settings: Settings) -> Backends:
+    def start(self, settings: SandboxOptions) -> Backends:
         if self.settings == settings:
             return self.backends
         self.stop()
@@ -60,10 +61,7 @@ class _Thread(threading.local):
         unconfined = self.backends.why_unconfined()
         if unconfined and settings.must_confine:
             self.backends.close()
-            raise UsageError(
-                f"Student code cannot be confined here: {unconfined}. It could read the solutions "
-                "and your files. Grade on a Linux machine, or accept that with --no-sandbox."
-            )
+            raise UnconfinedError(unconfined)
         self.settings = settings
         return self.backends
 
@@ -82,29 +80,31 @@ class _Thread(threading.local):
 _thread = _Thread()
 
 
-def prepare(settings: Settings) -> None:
+def prepare(settings: SandboxOptions) -> None:
     """Start this thread's warm process, and refuse if it cannot confine."""
     _thread.start(settings)
 
 
-def check_reference(settings: Settings, course: Course, packed_key: bytes) -> None:
+def check_reference(settings: SandboxOptions, course: Course, packed_key: bytes) -> None:
     """Raise unless the exercise's own solution gets full marks in this process."""
     require_full_marks(course, _thread.unpack(packed_key), _thread.start(settings))
 
 
-def grade(settings: Settings, packed_key: bytes, tasks: list[Task]) -> list[Result]:
+def grade(
+    settings: SandboxOptions, packed_key: bytes, tasks: list[GradingTask]
+) -> list[GradingResult]:
     """A result for each task. A fault in one does not stop the others."""
     key = _thread.unpack(packed_key)
     return [_grade(settings, key, task) for task in tasks]
 
 
-def failure(key: Key, cause: str) -> Result:
+def failure(key: Key, cause: str) -> GradingResult:
     """The result for a student whose grading went wrong. It must never pass for a zero."""
     report = ungraded(key, key.parts, f"A fault of the grader or the exercise: {cause}")
-    return Result(store.pack(report), repeat=True, fault=True)
+    return GradingResult(store.pack(report), repeat=True, fault=True)
 
 
-def _grade(settings: Settings, key: Key, task: Task) -> Result:
+def _grade(settings: SandboxOptions, key: Key, task: GradingTask) -> GradingResult:
     def read() -> Files:
         if task.unreadable:
             raise SubmissionError(task.unreadable.id, **task.unreadable.facts)
@@ -118,7 +118,7 @@ def _grade(settings: Settings, key: Key, task: Task) -> Result:
         _thread.stop()  # the next student gets a fresh warm process
         return failure(key, f"{type(error).__name__}: {error}")
     # The cause of attention may lie with this machine, as a missing package does.
-    return Result(packed, repeat=bool(report.attention) and not task.unreadable, fault=False)
+    return GradingResult(packed, repeat=bool(report.attention) and not task.unreadable, fault=False)
 
 
 def _packed(report: Report) -> bytes:

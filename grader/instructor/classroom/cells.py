@@ -39,7 +39,7 @@ class Line:
         return [self[column] for column in range(len(self.cells))]
 
 
-class Table:
+class CsvFile:
     """`header` holds the titles of the columns, and `lines` the rows below that are not empty."""
 
     def __init__(self, path: Path, header_pattern: str = r"\S") -> None:

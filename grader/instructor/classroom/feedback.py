@@ -19,7 +19,7 @@ BATCH_SIZE = 20
 MAX_PAGE_BYTES = 20 * 2**20
 
 
-class Task(NamedTuple):
+class PageTask(NamedTuple):
     """One student's page, before it is made."""
 
     id: str
@@ -58,13 +58,13 @@ def write_pages(rows: list[Row], store: Store, pool: Pool) -> list[str]:
     return sorted(failures)
 
 
-def _batches(rows: list[Row], store: Store) -> Iterator[list[Task]]:
+def _batches(rows: list[Row], store: Store) -> Iterator[list[PageTask]]:
     done = store.records("page", str)
     tasks = []
     for row in rows:
         id = row.entry.id
         packed, added = store.packed_report(id), _handback(row)
-        task = Task(id, digest(packed, added), packed, added)
+        task = PageTask(id, digest(packed, added), packed, added)
         if done.get(id) != task.digest or not (store.out / name(id)).exists():
             tasks.append(task)
         if len(tasks) == BATCH_SIZE:
@@ -106,12 +106,12 @@ def _why_not_final(row: Row) -> str:
     return ""
 
 
-def render(tasks: list[Task]) -> list[Page]:
+def render(tasks: list[PageTask]) -> list[Page]:
     """Runs in the pool."""
     return [_page(task) for task in tasks]
 
 
-def _page(task: Task) -> Page:
+def _page(task: PageTask) -> Page:
     try:
         data = pages.html(unpack(task.packed_report), task.handback).encode()
     except Exception as error:  # one student's page must not stop the class

@@ -24,7 +24,7 @@ from grader.instructor.classroom import (
     source,
     written,
 )
-from grader.instructor.classroom import course as courses
+from grader.instructor.classroom import recorded_course as courses
 from grader.instructor.classroom.automatic import Grading
 from grader.instructor.classroom.gradebook.book import Book
 from grader.instructor.classroom.gradebook.fill import Entered, fill
@@ -80,7 +80,7 @@ def grade_class(here: Course, request: Request, progress: Progress) -> Summary:
     if inside.is_relative_to(outside) or inside in outside.parent.parents:
         raise UsageError("--out must neither hold the submissions nor lie inside one of them.")
     book = gradebook.read(request.gradebook) if request.gradebook else None
-    settings = batch.Settings(
+    settings = batch.SandboxOptions(
         secrets=(*here.secrets(), inside, outside),
         libraries=tuple(libraries_of(course, request.exercise)),
         must_confine=not request.no_sandbox,
@@ -159,7 +159,7 @@ class _Run:
             if status.not_submitted:
                 entry.doubts.append(f"Its status in Moodle is {status.not_submitted!r}.")
 
-    def check_reference(self, settings: batch.Settings, pool: pools.Pool) -> None:
+    def check_reference(self, settings: batch.SandboxOptions, pool: pools.Pool) -> None:
         packed = codec.pack(self.key)
         if self.request.scheduler:  # the solution stays on this machine
             batch.check_reference(settings._replace(must_confine=False), self.course, packed)
@@ -167,10 +167,10 @@ class _Run:
             pool.result(pool.executor.submit(batch.check_reference, settings, self.course, packed))
 
     def grade(
-        self, settings: batch.Settings, pool: pools.Pool, advance: Callable[[int], None]
+        self, settings: batch.SandboxOptions, pool: pools.Pool, advance: Callable[[int], None]
     ) -> dict[str, str]:
         """Returns a digest of each student's work."""
-        grading = Grading(self.key, self.key.fingerprint, self.store, advance)
+        grading = Grading(self.key, self.store, advance)
         grading.run(self.entries, settings, pool)
         self.summary.unchanged = grading.unchanged
         self.summary.fault = bool(grading.faults)

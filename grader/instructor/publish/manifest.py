@@ -25,7 +25,7 @@ class Manifest(msgspec.Struct):
 
 
 @dataclass
-class Changes:
+class FileChanges:
     """What an update did to the files of a released folder."""
 
     written: list[str] = field(default_factory=list)  # new, or different from before
@@ -51,13 +51,13 @@ def update(
     whole_course: bool,
     notebooks: bool,
     language: str = "python",
-) -> Changes:
+) -> FileChanges:
     """Write all the files, or none if that would lose work. Edits to `editable` ones are kept."""
     previous = read(folder)
     old_digests = previous.files if previous else {}
     new_digests = {name: _digest(data) for name, data in files.items()}
 
-    changes = Changes()
+    changes = FileChanges()
     in_the_way = []
     for name in files:
         current = _digest_on_disk(folder / name)

@@ -13,20 +13,20 @@ _STRING = re.compile(r"""(["'])([^"'\n]{1,255})\1""")
 
 
 @dataclass
-class Page:
+class Mentions:
     """What a Markdown page refers to."""
 
     links: list[str] = field(default_factory=list)  # relative paths, of images too
     code: str = ""  # all the code blocks
 
 
-def read_markdown(text: str) -> Page:
+def read_markdown(text: str) -> Mentions:
     """The links and the code that a reader of this page sees. Comments do not count."""
     markdown = MarkdownIt().enable("table")
     finder = _LinkFinder()
     finder.feed(markdown.render(text))
     blocks = [token.content for token in markdown.parse(text) if token.type == "fence"]
-    return Page(finder.links, "\n".join(blocks))
+    return Mentions(finder.links, "\n".join(blocks))
 
 
 def imports(code: str) -> list[str]:

@@ -6,8 +6,8 @@ import re
 from typing import Any, Literal, NamedTuple
 
 from grader.instructor.publish import contents
-from grader.model.key import Key
-from grader.model.written import written_names
+from grader.languages.python.loading.methods import first_line
+from grader.model.key import Key, graded_names
 
 # A handout's section of this name explains working in an editor. The notebook has its own.
 HOW_TO_WORK = "## How to work"
@@ -28,7 +28,7 @@ Section = list[Cell]  # from one `##` heading to the next
 def generate(key: Key, handout: str, stub: str, has_walkthrough: bool) -> bytes:
     """The notebook's file. Each function's cell stands in the section that is about it."""
     name = key.exercise
-    graded = written_names(key.functions.values())
+    graded = graded_names(key.functions.values())
     set_up, functions = _split_stub(stub, graded)
     handout = handout.replace(f"`grade run {name}`", f'`grader.run("{name}")`')
     sections = _sections(handout or f"# {name}")
@@ -63,7 +63,7 @@ def _parts_finished_by(function: str, in_order: list[str], key: Key) -> list[str
     later = set(in_order[in_order.index(function) + 1 :])
     ids = []
     for part in key.parts:
-        needed = written_names([key.functions[part.function]])
+        needed = graded_names([key.functions[part.function]])
         if function in needed and later.isdisjoint(needed):
             ids.append(part.id)
     return ids
@@ -75,9 +75,7 @@ def _split_stub(stub: str, graded: set[str]) -> tuple[str, dict[str, str]]:
     imports, supplied = [], []
     functions = {}
     for node in ast.parse(stub).body:
-        decorators = getattr(node, "decorator_list", [])
-        first = decorators[0].lineno if decorators else node.lineno
-        code = "\n".join(lines[first - 1 : node.end_lineno])
+        code = "\n".join(lines[first_line(node) - 1 : node.end_lineno])
         if isinstance(node, ast.FunctionDef | ast.ClassDef) and node.name in graded:
             functions[node.name] = code
         elif isinstance(node, ast.Import | ast.ImportFrom):

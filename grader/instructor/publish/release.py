@@ -12,7 +12,7 @@ from grader.authoring.description import describe
 from grader.authoring.key.find import key_for
 from grader.course import Course, bundled
 from grader.errors import ExerciseError, UsageError
-from grader.instructor import pool
+from grader.instructor import pool as pools
 from grader.instructor.check.reference import require_full_marks
 from grader.instructor.publish import contents, manifest, needs, notebook, octave, target, wheel
 from grader.instructor.publish.contents import Contents
@@ -57,7 +57,7 @@ class Release:
     exercises: list[ReleasedExercise]
     other_exercises: list[str]
     left_out: list[str]  # files beside a released handout, or in data/
-    changes: manifest.Changes
+    changes: manifest.FileChanges
 
 
 def release(
@@ -84,8 +84,8 @@ def release(
         raise UsageError(f"Name the exercises to release: `grade release {folder} NAME...`.")
 
     form = _form(folder, notebooks, language)
-    with pool.local() as (executor, _):
-        exercises = list(executor.map(partial(_checked_exercise, course, form), chosen))
+    with pools.processes() as pool:
+        exercises = list(pool.executor.map(partial(_checked_exercise, course, form), chosen))
     changes = _write(folder, exercises, whole_course, form)
     others = [name for name in course.names if name not in chosen]
     return Release(exercises, others, _left_out(course, exercises), changes)
@@ -101,8 +101,8 @@ def workspace(folder: Path, notebooks: bool = False, language: str | None = None
         )
     target.require_no_solutions(folder)
     form = _form(folder, notebooks, language)
-    with pool.local() as (executor, _):
-        exercises = list(executor.map(partial(_exercise, course, form), course.names))
+    with pools.processes() as pool:
+        exercises = list(pool.executor.map(partial(_exercise, course, form), course.names))
     _write(folder, exercises, whole_course=True, form=form)
 
 
@@ -119,7 +119,7 @@ def _form(folder: Path, notebooks: bool, language: str | None) -> _Form:
 
 def _write(
     folder: Path, exercises: list[ReleasedExercise], whole_course: bool, form: _Form
-) -> manifest.Changes:
+) -> manifest.FileChanges:
     files = {name: contents.template(source) for name, source in _EDITABLE.items()}
     packages = []
     for exercise in exercises:

@@ -14,11 +14,11 @@ from grader.languages.python.messages import (
     Debug,
     Edits,
     Expressions,
+    HelperCall,
     ListEdits,
     ListExpressions,
     Load,
     Printed,
-    Question,
     Request,
     Running,
     Typed,
@@ -114,7 +114,7 @@ class PythonBackend(Backend):
         left = ANSWERED_TIME_LIMITS * seconds
         for _ in range(MAX_QUESTIONS):
             before = worker.watchdog.spent + self._author.spent
-            reply = worker.receive(Question | Outcome, left)
+            reply = worker.receive(HelperCall | Outcome, left)
             if isinstance(reply, Outcome):
                 return reply
             waiting_since = worker.watchdog.spent

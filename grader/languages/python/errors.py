@@ -101,7 +101,17 @@ BAD_ARGUMENT = (
     "LinAlgError",
 )
 # Look-alikes that Unicode's own normal form does not turn into ASCII.
-_TWINS = {"‘": "'", "’": "'", "“": '"', "”": '"', "−": "-", "–": "-", "—": "-", "×": "*", "。": "."}  # noqa: RUF001
+_LOOK_ALIKES = {
+    "\N{LEFT SINGLE QUOTATION MARK}": "'",
+    "\N{RIGHT SINGLE QUOTATION MARK}": "'",
+    "\N{LEFT DOUBLE QUOTATION MARK}": '"',
+    "\N{RIGHT DOUBLE QUOTATION MARK}": '"',
+    "\N{MINUS SIGN}": "-",
+    "\N{EN DASH}": "-",
+    "\N{EM DASH}": "-",
+    "\N{MULTIPLICATION SIGN}": "*",
+    "\N{IDEOGRAPHIC FULL STOP}": ".",
+}
 
 
 def name(problem: Problem) -> Finding:
@@ -143,7 +153,7 @@ def _pasted_character(problem: Problem) -> tuple[str, dict[str, Any]] | None:
     if not match:
         return None
     character = chr(int(match[1], 16))
-    twin = _TWINS.get(character) or unicodedata.normalize("NFKC", character)
+    twin = _LOOK_ALIKES.get(character) or unicodedata.normalize("NFKC", character)
     return "pasted-punctuation", {
         "name": character if character.isprintable() else "",
         "code_point": match[1],

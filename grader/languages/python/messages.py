@@ -91,7 +91,7 @@ class Running(Struct, tag=True):
     importing: bool
 
 
-class Question(Struct, tag=True):
+class HelperCall(Struct, tag=True):
     """A call of a function that the reference answers. The answer is an `Outcome`."""
 
     function: Text

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from grader.errors import SubmissionError
 from grader.languages.backend import Backend
-from grader.languages.earlier import EarlierReplies, Reply
+from grader.languages.earlier import EarlierReplies, EarlierReply
 from grader.languages.python.author import AuthorsCode
 from grader.languages.python.backend import IMPORT_SECONDS, PythonBackend
 from grader.languages.python.messages import Digests, Load, Request
@@ -87,7 +87,9 @@ class ReusingBackend(PythonBackend):
         reply = ask()
         if _would_repeat(reply):
             name = on_same_lines if _names_lines(reply) else anywhere
-            self._earlier.add(digest.code, name, Reply(codec.pack(reply), self.spent - before))
+            self._earlier.add(
+                digest.code, name, EarlierReply(codec.pack(reply), self.spent - before)
+            )
         return reply
 
     def _prepare_for(self, function: str) -> None:

@@ -43,7 +43,7 @@ def record(course: Course, name: str, data: Path | None = None) -> Expected:
 
 
 def _record(course: Course, name: str, drawing: list[str], other_data: str) -> Expected:
-    from grader.student.walkthrough.walk import Step, Walk  # this imports matplotlib
+    from grader.student.walkthrough.walk import RunningStep, Walk  # this imports matplotlib
 
     folder, expected = course.folder(name), Expected()
     data = Path(other_data) if other_data else course.root / "data"
@@ -57,7 +57,7 @@ def _record(course: Course, name: str, drawing: list[str], other_data: str) -> E
         named = dict(zip(reference.parameters(function), stored, strict=False))
         return calling.drawn_by(function, named)
 
-    def done(step: Step) -> None:
+    def done(step: RunningStep) -> None:
         if step.error and not other_data:
             raise step.error
         shown = [line for line in step.lines if isinstance(line, Shown)]

@@ -19,7 +19,7 @@ PATIENCE = 10  # a walkthrough's data is larger than a case
 MAX_PRINTED_LINES = 20  # for each step
 
 
-class Printed:
+class PrintedLines:
     """What the student's code has printed. An optimizer may call it thousands of times."""
 
     def __init__(self) -> None:
@@ -42,7 +42,7 @@ class StudentFunctions:
         self._scorer = scorer
         self._samples: dict[str, Observed] = {}  # by function: a right value for each observation
         self._unusable: dict[str, str] = {}  # by function: why
-        self.printed = Printed()
+        self.printed = PrintedLines()
         self.wrong: set[str] = set()
         for part in scorer.key.parts:
             attempt = scorer.attempt(part)
@@ -58,9 +58,9 @@ class StudentFunctions:
         functions = self._scorer.key.functions
         return {name: partial(self._call, function) for name, function in functions.items()}
 
-    def take_printed(self) -> Printed:
+    def take_printed(self) -> PrintedLines:
         """What was printed since the last time that this was asked."""
-        printed, self.printed = self.printed, Printed()
+        printed, self.printed = self.printed, PrintedLines()
         return printed
 
     def _why_unusable(self, attempt: Attempt) -> str:

@@ -19,18 +19,24 @@ from grader.formats.text import WIDTH, wrap
 from grader.scoring.scorer import Scorer
 from grader.student.walkthrough import expected as reference
 from grader.student.walkthrough import script
-from grader.student.walkthrough.functions import Printed, StudentFunctions
-from grader.student.walkthrough.steps import FinishedStep, FunctionCall, Shown, Stop, Unavailable
+from grader.student.walkthrough.functions import PrintedLines, StudentFunctions
+from grader.student.walkthrough.steps import (
+    FinishedStep,
+    FunctionCall,
+    Interruption,
+    Shown,
+    Unavailable,
+)
 
 
-class Screen(NamedTuple):
+class Output(NamedTuple):
     """Where a walkthrough's text and figures go."""
 
     echo: Callable[[str], None]
     show: Callable[[str, bytes], None]  # takes a figure's name, and the figure as PNG
 
     @classmethod
-    def saving_in(cls, folder: Path, echo: Callable[[str], None]) -> "Screen":
+    def saving_in(cls, folder: Path, echo: Callable[[str], None]) -> "Output":
         """For a terminal, which cannot show figures."""
 
         def save(name: str, png: bytes) -> None:
@@ -42,7 +48,7 @@ class Screen(NamedTuple):
         return cls(echo, save)
 
 
-def run(grader: ExerciseGrader, data: Path | None, screen: Screen) -> bool:
+def run(grader: ExerciseGrader, data: Path | None, screen: Output) -> bool:
     """True if every step finished with right functions and values."""
     course, name = grader.course, grader.name
     if not (course.folder(name) / reference.SCRIPT).is_file():
@@ -71,7 +77,7 @@ class _Host:
     name: str
     student: StudentFunctions
     expected: dict[str, Any]
-    screen: Screen
+    screen: Output
     other_data: bool
     had_trouble: bool = False
 
@@ -129,7 +135,7 @@ def _compared(line: Shown, right: np.ndarray | None) -> list[str]:
     return [*lines[:-1], f"{lines[-1]} {mark}"]
 
 
-def _reason(stop: Stop) -> str:
+def _reason(stop: Interruption) -> str:
     if stop.kind == "needs-earlier-step":
         return "it needs the result of an earlier step"
     if stop.kind == "unavailable":
@@ -141,7 +147,7 @@ def _warning(words: str) -> str:
     return click.style("\n".join(wrap(words, "  ")), fg="yellow")
 
 
-def _show_printed(printed: Printed, echo: Callable[[str], None]) -> None:
+def _show_printed(printed: PrintedLines, echo: Callable[[str], None]) -> None:
     if printed.first_lines:
         echo(f"  {label('run-printed')}")
     for line in printed.first_lines:

@@ -11,10 +11,10 @@ from grader.authoring import load
 from grader.course import Course
 from grader.errors import ExerciseError, GradeError
 from grader.model import values
-from grader.student.walkthrough.steps import FinishedStep, FunctionCall, Stop, Unavailable
+from grader.student.walkthrough.steps import FinishedStep, FunctionCall, Interruption, Unavailable
 
 if TYPE_CHECKING:  # it imports matplotlib, which the process that only prints does not need
-    from grader.student.walkthrough.walk import Step, Walk
+    from grader.student.walkthrough.walk import RunningStep, Walk
 
 DOTS_PER_INCH = 110
 
@@ -43,7 +43,7 @@ def perform_for_student(
     perform(folder, Walk(callers, Path(data), lambda step: ask(_finished(step, folder))))
 
 
-def _finished(step: "Step", folder: Path) -> FinishedStep:
+def _finished(step: "RunningStep", folder: Path) -> FinishedStep:
     images = {}
     if not step.error:
         for name, figure in step.figures.items():
@@ -54,14 +54,14 @@ def _finished(step: "Step", folder: Path) -> FinishedStep:
     return FinishedStep(str(step.title), step.lines, sorted(step.called), images, stop)
 
 
-def _stop(error: Exception, folder: Path) -> Stop:
+def _stop(error: Exception, folder: Path) -> Interruption:
     if isinstance(error, Unavailable):
-        return Stop("unavailable", str(error), "")
+        return Interruption("unavailable", str(error), "")
     message = f"{type(error).__name__}: {error}"
     try:
         with load.blame(folder):
             raise error
     except ExerciseError as blamed:
         if isinstance(error, NameError):
-            return Stop("needs-earlier-step", message, str(blamed))
-        return Stop("error", message, str(blamed))
+            return Interruption("needs-earlier-step", message, str(blamed))
+        return Interruption("error", message, str(blamed))

@@ -23,7 +23,7 @@ class Shown(Struct):
         self.value = np.array(self.value, float)
 
 
-class Stop(Struct):
+class Interruption(Struct):
     """Why a step did not reach its end."""
 
     kind: Literal["unavailable", "needs-earlier-step", "error"]
@@ -38,7 +38,7 @@ class FinishedStep(Struct, tag=True):
     lines: list[Shown | str]
     called: list[str]  # the graded functions that it used
     images: dict[str, bytes]  # its figures as PNG, by name
-    stop: Stop | None
+    stop: Interruption | None
 
 
 class FunctionCall(Struct, tag=True):

@@ -19,7 +19,7 @@ from grader.student.walkthrough.steps import Shown
 
 
 @dataclass
-class Step:
+class RunningStep:
     """A step while it runs."""
 
     title: str
@@ -33,14 +33,17 @@ class Walk:
     """Passed to `walkthrough(walk)` in walkthrough.py. `functions` has the graded functions."""
 
     def __init__(
-        self, functions: dict[str, Callable[..., Any]], data: Path, done: Callable[[Step], None]
+        self,
+        functions: dict[str, Callable[..., Any]],
+        data: Path,
+        done: Callable[[RunningStep], None],
     ) -> None:
         self.functions: Any = SimpleNamespace(
             **{n: self._noted(n, f) for n, f in functions.items()}
         )
         self.tables: list[Path] = []
         self._data, self._done = data, done
-        self._step: Step | None = None
+        self._step: RunningStep | None = None
 
     def table(self, file: str, columns: int | None = None) -> np.ndarray:
         """The numbers in a data file: the course's, or the one in the folder given by --data."""
@@ -50,7 +53,7 @@ class Walk:
     @contextlib.contextmanager
     def step(self, title: str) -> Iterator[None]:
         """A block that may stop without stopping the others. Call functions only inside one."""
-        step = self._step = Step(title)
+        step = self._step = RunningStep(title)
         try:
             yield
         except GradeError:
@@ -90,7 +93,7 @@ class Walk:
             named.add(name)
 
     @property
-    def _current(self) -> Step:
+    def _current(self) -> RunningStep:
         if self._step is None:
             raise RuntimeError("this belongs inside `with walk.step(...)`")
         return self._step

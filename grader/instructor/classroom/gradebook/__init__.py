@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from grader.errors import UsageError
-from grader.instructor.classroom.cells import Table
+from grader.instructor.classroom.cells import CsvFile
 from grader.instructor.classroom.gradebook.book import Book
 from grader.instructor.classroom.gradebook.canvas import Canvas
 from grader.instructor.classroom.gradebook.moodle import Moodle
@@ -11,7 +11,7 @@ from grader.instructor.classroom.gradebook.moodle import Moodle
 
 def read(path: Path) -> Book:
     """The gradebook in a file. Raises UsageError unless it is Canvas's or Moodle's."""
-    table = Table(path)
+    table = CsvFile(path)
     if Canvas.recognizes(table):
         return Canvas(path, table)
     if Moodle.recognizes(table):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from grader.errors import UsageError
 from grader.instructor.classroom import lms
-from grader.instructor.classroom.cells import Line, Table
+from grader.instructor.classroom.cells import CsvFile, Line
 from grader.instructor.classroom.roster import Entry
 
 _NUMBER = re.compile(r"\d+(\.\d+|,(?!\d{3}$)\d+)?")  # 1,000 could be either
@@ -21,7 +21,7 @@ class Book(ABC):
     id_column: int
     allows_bonus: bool  # it takes a grade above the maximum
 
-    def __init__(self, path: Path, table: Table) -> None:
+    def __init__(self, path: Path, table: CsvFile) -> None:
         self.path = path
         self.table = table
         self.header = table.header

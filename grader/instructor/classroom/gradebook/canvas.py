@@ -5,7 +5,7 @@ from pathlib import Path
 
 from grader.errors import UsageError
 from grader.instructor.classroom import lms
-from grader.instructor.classroom.cells import Line, Table
+from grader.instructor.classroom.cells import CsvFile, Line
 from grader.instructor.classroom.gradebook.book import Book, letters, title_of, words
 
 _TOTAL = re.compile(r"(Current|Final)\s(Score|Points|Grade)")
@@ -18,11 +18,11 @@ class Canvas(Book):
     allows_bonus = True
 
     @staticmethod
-    def recognizes(table: Table) -> bool:
+    def recognizes(table: CsvFile) -> bool:
         """Whether the header starts as Canvas writes it."""
         return table.header[:2] == ["Student", "ID"] or table.header[1:3] == ["FirstName", "ID"]
 
-    def __init__(self, path: Path, table: Table) -> None:
+    def __init__(self, path: Path, table: CsvFile) -> None:
         super().__init__(path, table)
         self.id_column = self.header.index("ID")
 

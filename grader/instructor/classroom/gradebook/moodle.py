@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from msgspec import Struct
 
 from grader.instructor.classroom import lms
-from grader.instructor.classroom.cells import Line, Table
+from grader.instructor.classroom.cells import CsvFile, Line
 from grader.instructor.classroom.gradebook.book import Book, letters, words
 
 _NO = re.compile(r"(?i)no|non|não|nein|nee|nej|nei|ne|nie|nem|nu|ei|hay.r|không|нет|否|いいえ")
@@ -30,7 +30,7 @@ class Moodle(Book):
     allows_bonus = False
 
     @staticmethod
-    def recognizes(table: Table) -> bool:
+    def recognizes(table: CsvFile) -> bool:
         """Whether every row starts with an identifier such as `Participant 52`."""
         identifiers = [line[0] for line in table.lines]
         return bool(identifiers) and all(re.fullmatch(r"\D+\d+", cell) for cell in identifiers)

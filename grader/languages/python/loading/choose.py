@@ -13,7 +13,7 @@ from grader.languages.python.loading.names import ANY
 from grader.languages.python.loading.project import Project
 from grader.languages.python.loading.statements import Statement
 from grader.model.calls import LIVE_NOTEBOOK
-from grader.model.definitions import Choice, Rule, Wanted, spelling
+from grader.model.definitions import Choice, Criterion, Wanted, spelling
 
 OLD_FOLDERS = {"old", "backup"}
 MAX_RIVALS = 5
@@ -29,7 +29,7 @@ class Likelihood(IntEnum):
     FUNCTION = 2  # `def` or `lambda`
 
 
-class Progress(IntEnum):
+class Completeness(IntEnum):
     """How much work a definition holds."""
 
     EMPTY = 0  # a docstring, `pass` or `raise`
@@ -55,7 +55,7 @@ class Definition:
         for position in sorted({*binders[self.name], *binders.get(ANY, [])}, reverse=True):
             statement = self.module.statements[position]
             if not isinstance(statement.node, ast.ImportFrom):
-                is_own_work = statement.is_plain_def and _progress(statement) > Progress.EMPTY
+                is_own_work = statement.is_plain_def and _progress(statement) > Completeness.EMPTY
                 return last_import if is_own_work else None
             last_import = last_import or statement
         return None
@@ -63,7 +63,7 @@ class Definition:
 
 def choose(project: Project, exercise: str, wanted: list[Wanted]) -> dict[str, Definition]:
     """The definition to grade, for each wanted function that the submission has."""
-    chooser = _Chooser(project, exercise, wanted)
+    chooser = _Ranking(project, exercise, wanted)
     chosen = {}
     for want in wanted:
         definition = chooser.best(want)
@@ -72,7 +72,7 @@ def choose(project: Project, exercise: str, wanted: list[Wanted]) -> dict[str, D
     return chosen
 
 
-def other_functions(project: Project, chosen: dict[str, Definition]) -> Iterator[Wanted]:
+def other_functions(project: Project) -> Iterator[Wanted]:
     """Every function of every file: one of them may be a wanted one under another name."""
     for module in project.modules:
         for name, parameters in dict(_DEF.findall(module.text)).items():  # the last one counts
@@ -82,7 +82,7 @@ def other_functions(project: Project, chosen: dict[str, Definition]) -> Iterator
             yield Wanted(label, len(each), module.file, required=required, defined_as=name)
 
 
-class _Chooser:
+class _Ranking:
     def __init__(self, project: Project, exercise: str, wanted: list[Wanted]) -> None:
         self._project = project
         self._exercise = exercise
@@ -147,7 +147,7 @@ class _Chooser:
         if len(found) < 2:
             return found[0] if found else None
 
-        def rank(definition: Definition) -> tuple[Likelihood, Progress, int]:
+        def rank(definition: Definition) -> tuple[Likelihood, Completeness, int]:
             statement = definition.statement
             return _likelihood(statement), _progress(statement), module.statements.index(statement)
 
@@ -174,7 +174,9 @@ class _Chooser:
                         suppliers.add(module)
         return suppliers.intersection(each.module for each in self._candidates[want.name])
 
-    def _merits(self, found: Definition, want: Wanted, suppliers: set[Module]) -> dict[Rule, int]:
+    def _merits(
+        self, found: Definition, want: Wanted, suppliers: set[Module]
+    ) -> dict[Criterion, int]:
         """How a definition does under each rule, in the order in which the rules decide."""
         module = found.module
         stem = spelling(module.path.name)
@@ -183,7 +185,7 @@ class _Chooser:
         return {
             "is-function": _likelihood(found.statement),
             "not-old": OLD_FOLDERS.isdisjoint(module.path.parent.parts),
-            "started": Progress.EMPTY if is_stub else _progress(found.statement),
+            "started": Completeness.EMPTY if is_stub else _progress(found.statement),
             "live": module.file == LIVE_NOTEBOOK,
             "arguments": _takes(found.statement, want.arity),
             "named-after-function": stem == spelling(want.own_name) and not is_abandoned,
@@ -193,7 +195,7 @@ class _Chooser:
         }
 
 
-def _deciding_rule(best: dict[Rule, int], second: dict[Rule, int]) -> Rule:
+def _deciding_rule(best: dict[Criterion, int], second: dict[Criterion, int]) -> Criterion:
     for rule in best:
         if best[rule] != second[rule]:
             return rule
@@ -209,16 +211,16 @@ def _likelihood(statement: Statement) -> Likelihood:
     return Likelihood.FUNCTION if isinstance(node.value, ast.Lambda) else Likelihood.RESULT
 
 
-def _progress(statement: Statement) -> Progress:
+def _progress(statement: Statement) -> Completeness:
     node = statement.node
     if statement.error or not isinstance(node, ast.FunctionDef):
-        return Progress.STARTED
+        return Completeness.STARTED
     if all(_is_empty(line) for line in node.body):
-        return Progress.EMPTY
+        return Completeness.EMPTY
     match node.body[-1]:
         case ast.Return(ast.Call(ast.Name())):  # it leaves the work to another function
-            return Progress.STARTED
-    return Progress.PLACEHOLDERS if placeholders.is_idle(node) else Progress.STARTED
+            return Completeness.STARTED
+    return Completeness.PLACEHOLDERS if placeholders.is_idle(node) else Completeness.STARTED
 
 
 def _is_empty(line: ast.stmt) -> bool:

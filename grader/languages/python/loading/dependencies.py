@@ -9,7 +9,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from grader.languages.python.loading.graph import closure
-from grader.languages.python.loading.names import ANY, RANDOM, SETS_ATTRIBUTE
+from grader.languages.python.loading.methods import first_line
+from grader.languages.python.loading.names import ANY, RANDOM, SETS_ATTRIBUTE, words_of_import
 from grader.languages.python.loading.plan import Plan
 from grader.languages.python.loading.project import Project
 from grader.languages.python.loading.statements import Statement
@@ -135,10 +136,7 @@ def names_in(statement: Statement) -> set[str]:
     uses = statement.uses
     names = uses.reads | uses.later_reads | uses.words
     for node in uses.imports:
-        if isinstance(node, ast.ImportFrom) and node.module:
-            names.update(node.module.split("."))
-        for alias in node.names:
-            names.update(alias.name.split("."))
+        names |= words_of_import(node)
     return names
 
 
@@ -183,9 +181,7 @@ def _are_constants(expressions: list[ast.expr | None]) -> bool:
 def _text(statement: Statement) -> object:
     """The statement as it runs, and as a report would quote it."""
     node, cell = statement.node, statement.cell
-    decorators = getattr(node, "decorator_list", [])
-    first = min([statement.line, *(decorator.lineno for decorator in decorators)])
-    lines = slice(first - 1, node.end_lineno)
+    lines = slice(min(statement.line, first_line(node)) - 1, node.end_lineno)
     return cell.file, node.col_offset, cell.lines[lines], cell.typed_lines[lines]
 
 

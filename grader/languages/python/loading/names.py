@@ -109,6 +109,16 @@ def scan(nodes: Iterable[ast.AST]) -> Uses:
     return uses
 
 
+def words_of_import(node: ast.Import | ast.ImportFrom) -> set[str]:
+    """The names of the packages, modules and objects in an import."""
+    words: set[str] = set()
+    if isinstance(node, ast.ImportFrom) and node.module:
+        words.update(node.module.split("."))
+    for alias in node.names:
+        words.update(alias.name.split("."))
+    return words
+
+
 def _record_name(uses: Uses, node: ast.Name) -> None:
     if not isinstance(node.ctx, ast.Store):
         uses.reads.add(node.id)

@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from grader.languages.python.loading.changes import Changes
 from grader.languages.python.loading.module import Module
-from grader.languages.python.loading.names import ANY, RANDOM
+from grader.languages.python.loading.names import ANY, RANDOM, words_of_import
 from grader.languages.python.loading.project import Project
 from grader.languages.python.loading.statements import Statement
 
@@ -112,10 +112,7 @@ class Plan:
             self._include_import(module, node)
 
     def _include_import(self, module: Module, node: ast.Import | ast.ImportFrom) -> None:
-        if isinstance(node, ast.ImportFrom) and node.module:
-            self.words.update(node.module.split("."))
-        for alias in node.names:
-            self.words.update(alias.name.split("."))
+        self.words |= words_of_import(node)
         for source, taken in self._project.imported(node, module):
             if taken is None:
                 self._imported_whole.add(source)

@@ -15,11 +15,11 @@ import numpy as np
 from grader.languages.python import libraries, placeholders
 from grader.languages.python.loading import choose, forbidden, methods, reach, scenarios, stand_ins
 from grader.languages.python.loading.dependencies import Dependencies
-from grader.languages.python.loading.known import Known
 from grader.languages.python.loading.plan import Plan
 from grader.languages.python.loading.project import Project
 from grader.languages.python.loading.runner import Runner
 from grader.languages.python.loading.statements import Statement
+from grader.languages.python.loading.unchanged import Unchanged
 from grader.languages.python.messages import Digests, Load, Running
 from grader.model.calls import Place
 from grader.model.definitions import ForbiddenUse, Found, Loaded, Scenario
@@ -53,7 +53,7 @@ class Program:
 
     def leave_out_known(self, load: Load) -> Digests:
         """Spare the slow imports that only the functions with earlier replies need."""
-        known = Known(load, self._plan, self._dependencies, self._chosen)
+        known = Unchanged(load, self._plan, self._dependencies, self._chosen)
         self.libraries = known.spare_libraries(set(self.libraries), self._authors_words)
         return known.digests
 
@@ -88,7 +88,7 @@ class Program:
             found[name] = self._describe_scenario(name, each.scenario, defined)
             for definition in filter(None, failed):
                 broken.setdefault(found[name].name, broken[definition.name])
-        others = choose.other_functions(self._project, self._chosen)
+        others = choose.other_functions(self._project)
         return Loaded(
             found=found,
             others=list(islice(others, MAX_OTHER_FUNCTIONS)),

@@ -50,7 +50,7 @@ class Cell:
 
 
 @dataclass
-class Code:
+class PythonFile:
     """The Python in one file."""
 
     cells: list[Cell] = field(default_factory=list)
@@ -95,9 +95,9 @@ def as_typed(file: str, data: bytes) -> dict[int | None, str]:
     return texts
 
 
-def read(file: str, data: bytes) -> Code:
+def read(file: str, data: bytes) -> PythonFile:
     """A script or a notebook as plain Python. Raises SubmissionError as `as_typed` does."""
-    code = Code()
+    code = PythonFile()
     for number, typed in as_typed(file, data).items():
         translate = magics.translate_script if number is None else magics.translate_cell
         translation = translate(typed)

@@ -50,8 +50,8 @@ def call(
 def reseed() -> None:
     """Start the global generators alike for the reference and the student, so runs repeat."""
     for name in ("random", "numpy.random"):
-        if module := sys.modules.get(name):
-            module.seed(0)
+        if name in sys.modules:
+            sys.modules[name].seed(0)
     if "torch" in sys.modules:
         sys.modules["torch"].default_generator.manual_seed(0)
 

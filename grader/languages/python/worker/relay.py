@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable
 from typing import IO, Any
 
-from grader.languages.python.messages import Question
+from grader.languages.python.messages import HelperCall
 from grader.model import values
 from grader.model.calls import Outcome
 from grader.sandbox.channel import receive, send
@@ -19,7 +19,7 @@ def stand_in(
     def ask(*arguments: Any, **keywords: Any) -> Any:
         bound = signature.bind(*arguments, **keywords)
         bound.apply_defaults()
-        send(replies, Question(wanted, values.to_plain(list(bound.arguments.values()))))
+        send(replies, HelperCall(wanted, values.to_plain(list(bound.arguments.values()))))
         answer = receive(requests, Outcome)
         if answer.problem:
             raise RuntimeError(f"{wanted} cannot be called with these arguments")

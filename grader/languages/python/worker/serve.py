@@ -6,7 +6,7 @@ from typing import IO
 from grader.languages.python import libraries
 from grader.languages.python.loading.program import Program
 from grader.languages.python.messages import Cold, Debug, Load, Request
-from grader.languages.python.worker import data, relay
+from grader.languages.python.worker import data_files, relay
 from grader.languages.python.worker.call import taking_keywords
 from grader.languages.python.worker.capture import Console
 from grader.languages.python.worker.session import Session
@@ -22,7 +22,8 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
         program = Program(load)
         if load.reuse:
             send(replies, program.leave_out_known(load))
-        if cold := sorted(set(program.libraries) - libraries.tried):
+        cold = sorted(set(program.libraries) - libraries.tried)
+        if cold:
             return send(replies, Cold(cold))
         console = Console()
         session = Session(program, console)
@@ -33,7 +34,7 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
             os._exit(0)
 
         on_timeout(out_of_time)
-        data.lay_out(load.exercise, load.support.data)
+        data_files.lay_out(load.exercise, load.support.data)
         send(replies, program.run(lambda running: send(replies, running)))
         while True:
             request = receive(requests, Request | Debug)

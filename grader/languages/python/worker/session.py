@@ -7,7 +7,7 @@ from grader.languages.python.editing.editor import Editor
 from grader.languages.python.loading.program import Program
 from grader.languages.python.messages import Edits, Expressions, ListEdits, ListExpressions, Request
 from grader.languages.python.tracing.tracer import Source, Tracer
-from grader.languages.python.worker import mutation
+from grader.languages.python.worker import argument_changes
 from grader.languages.python.worker.call import call
 from grader.languages.python.worker.capture import Console
 from grader.model import traces
@@ -49,7 +49,7 @@ class Session:
             return outcome
         if calls.find_change:
             function = self._program.functions[calls.function]
-            place = mutation.first_change(
+            place = argument_changes.first_change(
                 function, calls.arguments[index], calls, self._program.locator
             )
             return Outcome(changed_at=place)

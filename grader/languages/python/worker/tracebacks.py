@@ -58,7 +58,8 @@ class Locator:
                 problem.inside[code.co_qualname.partition(".")[0]] = problem.place
             assert problem.place
             for name in re.findall(r"\w+", problem.place.text):
-                if isinstance(value := frame.f_locals.get(name), np.ndarray):
+                value = frame.f_locals.get(name)
+                if isinstance(value, np.ndarray):
                     problem.shapes[name] = str(value.shape)
             if problem.message.endswith("is not callable"):
                 called = re.findall(r"(?<![.\w])(\w+)\(", problem.place.text)

@@ -65,9 +65,12 @@ def _given(function: Function, run: Run) -> set[str]:
     finished = [result.observed for result in run.results if result.observed is not None]
     if not finished:
         return set(run.route.provides(function))
-    names = run.route.provides(function)
-    # A single value with as many entries as there are names can look like all of them.
-    return {n for n in names if 2 * sum(o[n] is not None for o in finished) > len(finished)}
+    given = set()
+    for name in run.route.provides(function):
+        # A single value with as many entries as there are names can look like all of them.
+        if 2 * sum(observed[name] is not None for observed in finished) > len(finished):
+            given.add(name)
+    return given
 
 
 def _missing(function: Function, runs: list[Run]) -> set[str]:

@@ -10,7 +10,7 @@ from grader.languages.python.loading.statements import Statement
 from grader.languages.python.messages import Digests, Load
 
 
-class Known:
+class Unchanged:
     """Works out the `digests` of a submission's functions, and which of them the grader knows."""
 
     def __init__(
