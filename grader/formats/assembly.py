@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from grader.formats import evidence
+from grader.formats import catalogue, evidence
 from grader.formats.labels import label
 from grader.formats.wording import Wording
 from grader.languages.backend import Backend
@@ -36,17 +36,30 @@ def report(
 ) -> Report:
     wording = Wording(key, backend.language)
     reports = [_part_report(part, wording, backend) for part in parts]
-    reasons = [r.hint for r in reports if r.mistake in DOUBTFUL and r.max_score and r.hint]
+    reasons: list[tuple[Finding, str]] = []  # each with its words for the student
+    for part, worded in zip(parts, reports, strict=True):
+        if worded.mistake in DOUBTFUL and worded.max_score and worded.hint:
+            reasons.append((part.causes[0], worded.hint))
     for finding in attention:
         if finding.id != "no-functions" or not reasons:  # another reason already says why
-            reasons.append(wording.note(finding))
+            reasons.append((finding, wording.note(finding)))
     whole = _with_total(key, reports)
     whole.language = backend.language
     whole.notes = list(dict.fromkeys(map(wording.note, notes)))
     if key.written:
         whole.notes.append(label("answers-note", parts=key.written))
-    whole.attention = list(dict.fromkeys(reasons))
+    whole.attention = list(dict.fromkeys(words for _, words in reasons))
+    for_instructor = [_for_instructor(finding) or words for finding, words in reasons]
+    whole.instructor_attention = list(dict.fromkeys(for_instructor))
     return whole
+
+
+def _for_instructor(finding: Finding) -> str:
+    """Nothing, if the student's words suit the instructor too."""
+    id = f"instructor-{finding.id}"
+    if id not in catalogue.entries():
+        return ""
+    return catalogue.say(id, **{"place": finding.place} | finding.facts)
 
 
 def ungraded(key: Key, parts: list[Part], reason: str) -> Report:

@@ -12,7 +12,7 @@ from grader.model.report import PartReport, Report
 
 def json(report: Report) -> str:
     record = msgspec.to_builtins(report)
-    del record["listings"]
+    del record["listings"], record["instructor_attention"]
     for part in record["parts"]:
         del part["figures"], part["answers"]
     return dumps(record, indent=2) + "\n"

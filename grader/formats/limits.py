@@ -28,6 +28,7 @@ def bounded(report: Report) -> Report:
         parts=[_part(part) for part in report.parts],
         notes=_remarks(report.notes),
         attention=_remarks(report.attention),
+        instructor_attention=_remarks(report.instructor_attention),
         listings=_listings(report),
     )
 

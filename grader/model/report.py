@@ -84,6 +84,7 @@ class Report(Struct, kw_only=True):
     folder: str = ""  # where the files that `place` names are, from the current folder
     notes: list[str] = []
     attention: list[str] = []  # why the score may not be the student's own doing
+    instructor_attention: list[str] = []  # the same in words for the instructor, if they differ
     language: str = "python"  # of the submission; it picks the catalogue of words
     listings: list[Listing] = []  # the code that was graded, for a page to show
 

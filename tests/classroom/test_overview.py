@@ -53,11 +53,27 @@ def test_students_are_counted_once_for_each_cause(classroom):
 
 
 def test_the_instructor_is_not_addressed_as_the_student(classroom):
-    classroom.hand_in({"ann.py": "import absent\n" + RIGHT.replace("len(y)", "absent.f(y)")})
+    classroom.hand_in(
+        {
+            "ann.py": "import absent\n" + RIGHT.replace("len(y)", "absent.f(y)"),
+            "bo/ex2.py": PENALIZED,
+            "bo/ex2_final.py": RIGHT,
+            "cy.py": RIGHT + "\nfrom math import sqrt as sigmoid\n",
+            "di/ex2.py": PENALIZED,
+            "di/work.tar.gz": "",
+        }
+    )
     classroom.grade()
-    to_instructor, *quoted = sections(classroom)["attention"].split("<q>")
-    assert "install it" in to_instructor and "Hand in" not in to_instructor
-    assert "Hand in that file" in quoted[0]
+    notes = {row["id"]: row["note"] for row in classroom.sheet("grades.csv")}
+    assert "`absent`" in notes["ann"] and "install it" in notes["ann"]
+    assert "ex2_final.py would score higher" in notes["bo"]
+    assert "a later import replaces it (cy.py, line" in notes["cy"]
+    assert "work.tar.gz was not opened" in notes["di"]
+    overview = sections(classroom)["attention"]
+    assert "install it" in overview
+    for text in (*notes.values(), overview.replace("Needs your attention", "")):
+        assert not re.search(r"(?i)\bhand in\b|\byour\b|\byou (are|mean|define)", text)
+    assert "Hand in that file" in classroom.page("ann")
 
 
 def test_a_page_that_is_handed_back_shows_the_official_mark_and_no_seed(classroom):

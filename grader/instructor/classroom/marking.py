@@ -53,7 +53,7 @@ class Marker:
 
         Without `before`, every adjustment is taken to be about the work as it is now.
         """
-        reasons = [*entry.doubts, *report.attention]
+        reasons = [*entry.doubts, *(report.instructor_attention or report.attention)]
         bases = _bases(report, work, answers, held=bool(reasons))
 
         decided = {}
@@ -132,7 +132,9 @@ def _note(marking: Marking, report: Report, reasons: list[str]) -> str:
     if report.score or report.passed:
         return ""
     explained = report.explained()
-    return (explained[0][0].hint or "") if explained else "Not started."
+    if not explained:
+        return "Not started."
+    return f"The student is told: {explained[0][0].hint}"
 
 
 def changes(before: Recorded, after: Recorded, when: str) -> list[Change]:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from grader.formats import catalogue, pages
+from grader.formats import pages
 from grader.formats.labels import label
 from grader.instructor.classroom.rows import Row
 from grader.model.key import Key
@@ -36,8 +36,7 @@ class Held(NamedTuple):
     """A student who needs attention."""
 
     student: Student
-    reasons: list[str]  # for the instructor
-    told: list[str]  # the hints about it, which speak to the student
+    note: str  # why
 
 
 @dataclass
@@ -71,7 +70,7 @@ def render(
         student = _student(row, report)
         students.append(student)
         if student.score is None:
-            attention.append(_held(student, row.note, report))
+            attention.append(Held(student, row.note))
             continue
         graded.append(student)
         for part in report.parts:
@@ -126,20 +125,6 @@ def _tags(row: Row) -> list[str]:
     if row.status == "unmarked":
         tags.append(label("not-final"))
     return tags
-
-
-def _held(student: Student, note: str, report: Report) -> Held:
-    """A hint such as "hand in that file too" is quoted, and the instructor gets other words."""
-    reasons, told = [], []
-    for part in report.parts:
-        if part.hint and part.hint in report.attention and part.hint in note:
-            told.append(part.hint)
-            note = note.replace(part.hint, "")
-            if f"report-attention-{part.mistake}" in catalogue.entries():
-                reasons.append(label(f"attention-{part.mistake}"))
-    if note.strip():
-        reasons.append(note.strip())
-    return Held(student, list(dict.fromkeys(reasons)), told)
 
 
 def _figures(scores: list[float], total: int, full_marks: float) -> dict[str, str]:
