@@ -52,10 +52,20 @@ def _swap(draft: Draft, first: ast.stmt, following: list[ast.stmt]) -> Iterator[
     """Two simple statements in the other order, if they have a variable in common."""
     for second in following:
         is_simple = isinstance(first, _SIMPLE) and isinstance(second, _SIMPLE)
-        if is_simple and _variables(first) & _variables(second) & set(draft.variables):
+        if not is_simple or _assigned(first) & _assigned(second):
+            continue  # the other order would only undo one of them
+        if _variables(first) & _variables(second) & set(draft.variables):
             earlier = Splice(*draft.span(first), draft.code(second))
             later = Splice(*draft.span(second), draft.code(first))
             yield draft.edit("statement-order", first, earlier, later)
+
+
+def _assigned(statement: ast.stmt) -> set[str]:
+    """The variable that an assignment gives a value, whole or in part."""
+    if not isinstance(statement, ast.Assign):
+        return set()
+    target = statement.targets[0]
+    return _variables(target.value if isinstance(target, ast.Subscript) else target)
 
 
 def _variables(node: ast.AST) -> set[str]:
