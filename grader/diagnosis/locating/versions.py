@@ -66,9 +66,10 @@ class Version:
         array = self.right.arrays.get(case)
         if array is not None and self.is_cut:
             return Recorded.of(array)
-        if array is None or array.ndim != len(self.axes):
+        if array is None:
             return None
-        array = array.transpose(self.axes)
+        if array.ndim == len(self.axes):  # cases may mix numbers, vectors and matrices
+            array = array.transpose(self.axes)
         if self.negated:
             array = -1 * array
         own = self.own.series.get(case)
