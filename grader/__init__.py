@@ -8,7 +8,8 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from grader.authoring.exercise import Case, Exercise
+    from grader.authoring.declarations import Case
+    from grader.authoring.exercise import Exercise
     from grader.model.comparisons import Between, Close, Exact, Figure, SameDistribution, UpToSign
     from grader.model.kinds import Code
     from grader.model.report import Report
@@ -37,7 +38,7 @@ __all__ = [
 _MODULES = {  # any other name is a comparison
     "grade": "student.python_api",
     "run": "student.python_api",
-    "Case": "authoring.exercise",
+    "Case": "authoring.declarations",
     "Exercise": "authoring.exercise",
     "Code": "model.kinds",
     "Report": "model.report",

@@ -1,142 +1,21 @@
 """The author's API. It only records what was declared; `key/build.py` does the computing."""
 
-import builtins
 import inspect
 import math
-import pkgutil
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from pathlib import Path, PurePosixPath
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from msgspec import structs
 
-from grader.authoring import observations, reference, shipping, table
-from grader.model.comparisons import AnyComparison
-from grader.model.definitions import LOOPS
-from grader.model.key import Observation, WrittenPart
+from grader.authoring import observations, reference, shipping, table, validation
+from grader.authoring.declarations import AnyCallable, Cases, DeclaredPart, Meanings
+from grader.model.key import WrittenPart
 
-AnyCallable = Callable[..., Any]
 Names = str | Sequence[str]  # one name, or several
-
-
-class Case:
-    """The arguments of one call. A plain tuple will do when there is nothing else to say.
-
-    `checkpoint` names a case whose values the report always shows, to `digits` decimals: one
-    number, or one for each returned name. With `truth`, it shows how many entries equal those, in
-    percent. `advice` names a hint: the case then costs no points, and the hint is shown if the call
-    goes wrong or warns. `raises` is the exception that the call must raise. Any other keyword is an
-    argument that is passed by name.
-    """
-
-    def __init__(
-        self,
-        *arguments: Any,
-        checkpoint: str = "",
-        digits: int | Mapping[str, int] = 3,
-        truth: Any = None,
-        advice: str = "",
-        raises: type[Exception] | None = None,
-        **keywords: Any,
-    ) -> None:
-        if raises is not None and not (isinstance(raises, type) and issubclass(raises, Exception)):
-            raise ValueError(f"raises must be a class such as ValueError, not {raises!r}")
-        self.keywords, self.raises = keywords, raises
-        self.arguments, self.advice = arguments, advice
-        self.checkpoint, self.digits, self.truth = checkpoint, digits, truth
-
-
-Cases = Callable[[np.random.Generator], Iterable[Case | tuple[Any, ...]]]
-
-
-@dataclass(frozen=True)
-class DeclaredMistake:
-    """A wrong version, for each combination of the values in `family`."""
-
-    id: str
-    function: AnyCallable
-    family: dict[str, Sequence[Any]]
-    only_with: str
-
-
-@dataclass(kw_only=True)
-class _HasMistakes:
-    names: list[str]  # what an author's function may ask for: the parameters and the sizes
-    mistakes: list[DeclaredMistake] = field(default_factory=list)
-
-    def mistake(
-        self, id: str, function: AnyCallable, *, only_with: str = "", **family: Sequence[Any]
-    ) -> None:
-        """Declare a wrong version. Its hint is `id` in hints.toml.
-
-        It takes, by name, whichever arguments and sizes it needs, and returns what this part or
-        term judges. With `eps=[1e-8, 1e-5]` it also takes `eps`, and stands for one mistake with
-        any of those values. If other slips give the same results, `only_with` is a regular
-        expression that the student's code must hold, such as "max".
-        """
-        _check_id(id)
-        _check_names(function, [*self.names, *family])
-        self.mistakes.append(DeclaredMistake(id, function, family, re.compile(only_with).pattern))
-
-
-@dataclass
-class DeclaredTerm(_HasMistakes):
-    """One of the summands of a result."""
-
-    name: str
-    function: AnyCallable
-
-
-@dataclass
-class DeclaredPart(_HasMistakes):
-    """One line of the score table."""
-
-    id: str
-    title: str
-    points: float
-    function: AnyCallable
-    cases: Cases
-    comparisons: dict[str, AnyComparison]  # by the name of each observation that is judged
-    by_case: bool
-    where: str
-    observations: list[Observation]  # judged or not
-    uses: list[str]  # the solution's top-level functions and classes that it calls
-    scenario_source: str  # empty unless the function is a scenario
-    may_change: list[str]
-    forbidden: list[str]
-    properties: AnyCallable | None
-    terms: list[DeclaredTerm] = field(default_factory=list)
-    alternatives: list[AnyCallable] = field(default_factory=list)
-
-    def term(self, name: str, function: AnyCallable) -> DeclaredTerm:
-        """Name a summand, so that a hint can say which one is wrong and how. They must add up."""
-        _check_names(function, self.names)
-        if len(self.comparisons) > 1:
-            raise ValueError("terms need a part that judges one returned value: pass output=")
-        self.terms.append(DeclaredTerm(name, function, names=self.names))
-        return self.terms[-1]
-
-    def also_right(self, function: AnyCallable) -> None:
-        """Accept the results of another version too, such as another convention."""
-        _check_names(function, self.names)
-        self.alternatives.append(function)
-
-
-@dataclass
-class Meanings:
-    """What some parameters and returned values of a function mean. `Function` has the details."""
-
-    indices: list[str] = field(default_factory=list)
-    unrolled: list[str] = field(default_factory=list)
-    unrolled_shapes: list[list[str]] = field(default_factory=list)
-    optional: list[str] = field(default_factory=list)
-    masks: list[str] = field(default_factory=list)
-    diagonals: list[str] = field(default_factory=list)
-    scale: str = ""
 
 
 class Exercise:
@@ -183,8 +62,8 @@ class Exercise:
         self.title, self.sizes, self.time_limit = title, dict(sizes or {}), time_limit
         self.supplied = [each if isinstance(each, str) else each.__qualname__ for each in supplied]
         self.supplied_as, self.supplied_wins = supplied_as, supplied_wins
-        self.packages = [_requirement(each) for each in _listed(packages)]
-        self.data = [_data_path(each) for each in _listed(data)]
+        self.packages = [validation.requirement(each) for each in _listed(packages)]
+        self.data = [validation.data_path(each) for each in _listed(data)]
         self.carry_forward = carry_forward
         self.conventions, self.changed_argument_cost = conventions, changed_argument_cost
         self.meanings: dict[str, Meanings] = defaultdict(Meanings)  # by the name of a function
@@ -198,7 +77,10 @@ class Exercise:
     @property
     def graded(self) -> set[str]:
         """The solution's top-level functions and classes that the parts call."""
-        return {name for part in self.parts for name in part.uses}
+        names: set[str] = set()
+        for part in self.parts:
+            names.update(part.uses)
+        return names
 
     def part(
         self,
@@ -246,7 +128,7 @@ class Exercise:
         for comparison in comparisons.values():
             for helper in structs.astuple(comparison):
                 if callable(helper):
-                    _check_names(helper, names)
+                    validation.check_parameters(helper, names)
         if properties:
             self._check_properties(properties, function)
         part = DeclaredPart(
@@ -262,7 +144,7 @@ class Exercise:
             uses=uses,
             scenario_source=source,
             may_change=free,
-            forbidden=[_forbidden(name) for name in _listed(forbid)],
+            forbidden=[validation.forbidden_name(name) for name in _listed(forbid)],
             properties=properties,
             names=names,
         )
@@ -270,7 +152,7 @@ class Exercise:
         return part
 
     def _check_properties(self, properties: AnyCallable, function: AnyCallable) -> None:
-        _check_values(function, reference.parameters(properties))
+        validation.check_values(function, reference.parameters(properties))
         _, uses = shipping.source_of(properties, self.solution_file)
         if uses:
             raise ValueError(f"students get {properties.__name__}, so it cannot call {uses[0]}")
@@ -284,7 +166,7 @@ class Exercise:
         self.written_parts.append(WrittenPart(id, title, points))
 
     def _check_new_part(self, id: str, points: float) -> None:
-        _check_id(id)
+        validation.check_id(id)
         if id in [part.id for part in self.parts] + [part.id for part in self.written_parts]:
             raise ValueError(f"there is already a part {id!r}")
         if not isinstance(points, int | float) or not 0 <= points < math.inf:
@@ -296,7 +178,7 @@ class Exercise:
         A submission may then count them from 1, if it does so in all such functions. A single
         returned value is called "result".
         """
-        _check_values(function, names)
+        validation.check_values(function, names)
         self.meanings[function.__name__].indices += names
 
     def unrolled(
@@ -307,7 +189,7 @@ class Exercise:
         A submission may then join them column by column. `shapes` has the rows and columns of each
         matrix, as sums of parameters and numbers: `[("hidden", "inputs + 1")]`.
         """
-        _check_values(function, names)
+        validation.check_values(function, names)
         formulas = [[str(rows), str(columns)] for rows, columns in shapes]
         for term in re.split(r"\s*\+\s*", "+".join("+".join(shape) for shape in formulas)):
             if not term.isdigit() and term not in reference.parameters(function):
@@ -324,12 +206,12 @@ class Exercise:
 
     def masks(self, function: AnyCallable, *names: str) -> None:
         """Say which arguments of 0 and 1 stand for false and true. Octave gets them as logical."""
-        _check_values(function, names)
+        validation.check_values(function, names)
         self.meanings[function.__name__].masks += names
 
     def diagonals(self, function: AnyCallable, *names: str) -> None:
         """Say which returned vectors are the diagonal of a matrix. Octave may return that."""
-        _check_values(function, names)
+        validation.check_values(function, names)
         self.meanings[function.__name__].diagonals += names
 
     def scale(self, function: AnyCallable, name: str) -> None:
@@ -348,11 +230,11 @@ class Exercise:
     def sizes_of(self, function: AnyCallable) -> dict[str, AnyCallable]:
         """The sizes that can be worked out from this function's arguments."""
         known = set(reference.parameters(function))
-        return {
-            name: size
-            for name, size in self.sizes.items()
-            if name not in known and known.issuperset(reference.parameters(size))
-        }
+        sizes = {}
+        for name, size in self.sizes.items():
+            if name not in known and known.issuperset(reference.parameters(size)):
+                sizes[name] = size
+        return sizes
 
 
 def _caller() -> tuple[str, int]:
@@ -361,53 +243,5 @@ def _caller() -> tuple[str, int]:
     return frame.f_back.f_back.f_code.co_filename, frame.f_back.f_back.f_lineno
 
 
-def _check_id(id: str) -> None:
-    if not re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", id):
-        raise ValueError(f"the id {id!r} must be lower-case words joined by hyphens")
-
-
-def _check_values(function: AnyCallable, names: Sequence[str]) -> None:
-    known = reference.parameters(function) + reference.returned(function)
-    for name in names:
-        if name not in known:
-            raise ValueError(f"{function.__name__} has no {name!r}; it has {', '.join(known)}")
-
-
 def _listed(names: Names | None) -> list[str]:
     return [names] if isinstance(names, str) else list(names or [])
-
-
-def _requirement(text: str) -> str:
-    if not re.fullmatch(r"[A-Za-z0-9][\w.-]*(\[[\w,-]+\])?[ \w.,*+<>=!~]*", text):
-        raise ValueError(f'{text!r} must be the name of a package, as in "pandas" or "torch>=2"')
-    return text
-
-
-def _data_path(name: str) -> str:
-    path = PurePosixPath(name)
-    if path.is_absolute() or ".." in path.parts or re.search(r"[\\:]", name):
-        raise ValueError(f"{name!r} must be a path inside the course's data folder")
-    return path.as_posix()
-
-
-def _forbidden(name: str) -> str:
-    """A name that nothing has would forbid nothing, so it is looked up."""
-    if name == LOOPS:
-        return name
-    if not isinstance(name, str):
-        raise ValueError('forbid takes names as text, such as "numpy.linalg.solve"')
-    name = re.sub(r"^np\b", "numpy", name)
-    name = f"builtins.{name}" if hasattr(builtins, name) else name
-    try:
-        pkgutil.resolve_name(name)
-    except (ImportError, AttributeError, ValueError):
-        raise ValueError(
-            f'there is no {name!r} to forbid. Give "loops", or a full name such as "numpy.sort"'
-        ) from None
-    return name
-
-
-def _check_names(function: AnyCallable, allowed: list[str]) -> None:
-    for name, parameter in inspect.signature(function).parameters.items():
-        if name not in allowed and parameter.default is parameter.empty:
-            raise ValueError(f"there is no argument {name!r}; there are {', '.join(allowed)}")

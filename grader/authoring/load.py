@@ -50,7 +50,8 @@ def blame(folder: Path, through: type[Exception] = ExerciseError) -> Iterator[No
         raise
     except (Exception, SystemExit) as error:
         lines = [(f.filename, f.lineno) for f in traceback.extract_tb(error.__traceback__)]
-        lines += [(error.filename or "", error.lineno)] if isinstance(error, SyntaxError) else []
+        if isinstance(error, SyntaxError):
+            lines.append((error.filename or "", error.lineno))
         own = [(file, line) for file, line in lines if Path(file).is_relative_to(folder.parent)]
         where = "{}, line {}".format(*own[-1]) if own else folder
         kind = "" if isinstance(error, GradeError) else f"{type(error).__name__}: "

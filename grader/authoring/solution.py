@@ -194,7 +194,7 @@ class Solution:
 
     def _names_read(self, node: ast.stmt, shown: str) -> set[str]:
         tree = self._parsed(node, shown)
-        annotations: list[ast.AST] = []  # `scan` passes over them
+        annotations: list[ast.AST] = []  # `scan` ignores them
         for function in definitions([tree]).values():
             annotations += [function.args, *filter(None, [function.returns])]
         use = names.scan([tree, *annotations])

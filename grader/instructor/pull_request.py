@@ -10,6 +10,7 @@ from grader.api import ExerciseGrader
 from grader.authoring.key.find import key_for
 from grader.course import Course
 from grader.errors import UsageError
+from grader.formats.labels import label
 from grader.grading import ungraded
 from grader.instructor import git
 from grader.model.report import Report
@@ -72,7 +73,7 @@ def _grade(course: Course, name: str) -> Report:
     path = Path("exercises", name)
     if any(part.is_symlink() or not part.is_dir() for part in (path.parent, path)):
         key = key_for(course, name)
-        return ungraded(key, key.parts, f"The folder exercises/{name} is missing, or is a link.")
+        return ungraded(key, key.parts, label("folder-missing", exercise=name))
     # The runner is there to run students' code, so it is used even if it cannot confine.
     with ExerciseGrader(course, name, path, no_sandbox=True) as grader:
         return grader.grade()

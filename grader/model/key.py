@@ -270,7 +270,9 @@ class Key(Struct, dict=True):
         """The functions to look for in a submission."""
         wanted = []
         for function in self.functions.values():
-            forbidden = {what for part in self.parts_of(function) for what in part.forbidden}
+            forbidden: set[str] = set()
+            for part in self.parts_of(function):
+                forbidden.update(part.forbidden)
             arity = len(function.parameters) - len(function.keywords)
             wanted.append(Wanted(function.name, arity, None, function.scenario, sorted(forbidden)))
         return wanted

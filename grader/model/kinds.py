@@ -9,11 +9,9 @@ from typing import Any
 import numpy as np
 from msgspec import Struct
 
-SPARSE_CLASSES = [
-    f"{layout}_{family}"
-    for layout in ("bsr", "coo", "csc", "csr", "dia", "dok", "lil")
-    for family in ("array", "matrix")
-]
+_LAYOUTS = ("bsr", "coo", "csc", "csr", "dia", "dok", "lil")
+SPARSE_CLASSES = [f"{layout}_array" for layout in _LAYOUTS]
+SPARSE_CLASSES += [f"{layout}_matrix" for layout in _LAYOUTS]
 
 
 class Code(Struct, frozen=True):

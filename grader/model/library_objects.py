@@ -64,7 +64,9 @@ def _column(name: Any, source: Any) -> Column:
         return Column(name, str(dtype), source.to_numpy(f"datetime64[{dtype.unit}]"))
     if isinstance(dtype, np.dtype):
         gaps = (sys.modules["pandas"].NA, sys.modules["pandas"].NaT)
-        items = [None if any(item is gap for gap in gaps) else item for item in source.tolist()]
+        items = []
+        for item in source.tolist():
+            items.append(None if any(item is gap for gap in gaps) else item)
         return Column(name, "object", items)
     values = []
     for item, missing in zip(source.tolist(), source.isna(), strict=True):

@@ -1,4 +1,4 @@
-"""The worker for a `Program`: once it is confined, it becomes that program."""
+"""The worker for an `Executable`: once it is confined, it becomes that program."""
 
 import os
 import sys

@@ -10,7 +10,7 @@ from typing import Self
 from grader.sandbox import scratch
 from grader.sandbox.forking import Forker
 from grader.sandbox.process import Process
-from grader.sandbox.settings import Program, Settings
+from grader.sandbox.settings import Executable, Settings
 from grader.sandbox.spawning import Spawner
 from grader.sandbox.system import system
 
@@ -20,7 +20,7 @@ class Launcher:
 
     def __init__(
         self,
-        program: str | Program,
+        program: str | Executable,
         secrets: Iterable[Path],
         libraries: Iterable[str] = (),
         *,
@@ -30,7 +30,7 @@ class Launcher:
     ) -> None:
         """
         Args:
-            program: A `Program`, or the name of a module that calls `grader.sandbox.server.run`.
+            program: An `Executable`, or the name of a module that calls `server.run`.
             secrets: Folders that a worker must not read. The home folder always is one.
             libraries: Modules to import before a worker is confined.
             readable: Files and folders that a worker may read, besides the libraries.
@@ -51,7 +51,7 @@ class Launcher:
             readable=[str(path.resolve()) for path in readable],
             user=user,
             libraries=sorted(self.libraries),
-            program=program if isinstance(program, Program) else None,
+            program=program if isinstance(program, Executable) else None,
         )
         module = program if isinstance(program, str) else "grader.sandbox.execute"
         self._starter: Forker | Spawner

@@ -40,7 +40,7 @@ SYSTEM_CALLS = """
     poll ppoll select pselect6 epoll_create1 epoll_ctl epoll_wait epoll_pwait
     getpid getppid gettid getuid geteuid getgid getegid getrlimit getrandom uname sysinfo
 """
-# What a `Program` needs besides. It replaces the worker, so there is still only one process.
+# What an `Executable` needs besides. It replaces the worker, so there is still only one process.
 PROGRAM_SYSTEM_CALLS = "execve arch_prctl set_tid_address rt_sigtimedwait"
 
 CLONE_FILES = 0x400

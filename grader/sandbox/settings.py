@@ -12,7 +12,7 @@ MAX_FILE_BYTES = 16 * 2**20
 NOT_LINUX = "only Linux can confine a process"  # for `Ready.unconfined`
 
 
-class Program(NamedTuple):
+class Executable(NamedTuple):
     """A worker that is not Python. It reads requests on stdin, and writes replies to stdout."""
 
     command: Sequence[str]  # the first item is an absolute path
@@ -29,7 +29,7 @@ class Settings(NamedTuple):
     readable: list[str]  # files and folders that can be read, besides the libraries
     user: str  # the account to switch to, or empty
     libraries: list[str]  # to import at once
-    program: Program | None  # to execute once the worker is confined
+    program: Executable | None  # to execute once the worker is confined
 
     def encode(self) -> str:
         """As one argument of a command."""
@@ -40,7 +40,7 @@ class Settings(NamedTuple):
         """The settings that `encode` was given."""
         settings = cls(*json.loads(text))
         if settings.program:
-            return settings._replace(program=Program(*settings.program))
+            return settings._replace(program=Executable(*settings.program))
         return settings
 
 

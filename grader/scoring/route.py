@@ -51,9 +51,9 @@ class Route:
             if own in outcome.changed:
                 changed.append(function.parameters[position])
         observed = None if outcome.problem else self._observe(function, outcome)
-        for name in observed or {}:
-            assert observed
-            observed[name] = self.convention.read(function, arguments, name, observed[name])
+        if observed:
+            for name in observed:
+                observed[name] = self.convention.read(function, arguments, name, observed[name])
         return Result(outcome, observed, changed)
 
     def _observe(self, function: Function, outcome: Outcome) -> Observed | None:

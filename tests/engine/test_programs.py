@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from grader.sandbox.launcher import Launcher
-from grader.sandbox.settings import Program
+from grader.sandbox.settings import Executable
 from grader.sandbox.worker import Worker, WorkerDied
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux")
@@ -23,7 +23,7 @@ def line(stream):
 def shell(request, monkeypatch):
     monkeypatch.setenv("GRADE_START_METHOD", request.param)
     path = shutil.which("sh")
-    with Launcher(Program([path], [path], {"GIVEN": "yes"}), secrets=[]) as launcher:
+    with Launcher(Executable([path], [path], {"GIVEN": "yes"}), secrets=[]) as launcher:
         yield launcher
 
 

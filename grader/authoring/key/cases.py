@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 
 from grader.authoring import reference
-from grader.authoring.exercise import Case, DeclaredPart, Exercise
+from grader.authoring.declarations import Case, DeclaredPart
+from grader.authoring.exercise import Exercise
 from grader.authoring.key import calling, effort, neighbours
 from grader.errors import ExerciseError
 from grader.model import codec, values
@@ -157,7 +158,7 @@ class DrawnCases:
         self._require_usable(
             arguments, {n: result[n] for n in result if n not in function.unjudged}
         )
-        for name in function.returns if function.properties else []:
+        for name in function.returns:
             if function.properties and isinstance(result[name], np.ndarray):
                 function.properties.dimensions[name] = result[name].ndim
         if case.advice:

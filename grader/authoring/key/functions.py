@@ -4,7 +4,8 @@ import ast
 from dataclasses import asdict
 
 from grader.authoring import observations, reference, shipping
-from grader.authoring.exercise import DeclaredPart, Exercise
+from grader.authoring.declarations import DeclaredPart
+from grader.authoring.exercise import Exercise
 from grader.authoring.solution import Solution
 from grader.errors import ExerciseError
 from grader.languages.python.loading import names
@@ -61,12 +62,13 @@ def _function(exercise: Exercise, parts: list[DeclaredPart]) -> Function:
             keywords.append(name)
     seen: dict[str, Observation] = {}
     may_change: set[str] = set()
+    judged: set[str] = set()
     for part in parts:
         seen |= {each.name: each for each in part.observations}
         may_change.update(part.may_change)
+        judged.update(part.comparisons)
     if any(each.source == "figure" for each in seen.values()):
         seen = {name: each for name, each in seen.items() if each.source == "figure"}
-    judged = {name for part in parts for name in part.comparisons}
     properties = _properties(exercise, parts)
     judged.update(properties.parameters if properties else [])
     return Function(

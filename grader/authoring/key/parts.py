@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from grader.authoring.exercise import DeclaredMistake, DeclaredPart, DeclaredTerm
+from grader.authoring.declarations import DeclaredMistake, DeclaredPart, DeclaredTerm
 from grader.authoring.key import automatic, calling
 from grader.authoring.key.cases import DrawnCases
 from grader.errors import ExerciseError

@@ -18,7 +18,7 @@ from grader.model.key import Key
 
 
 @dataclass
-class Findings:
+class CheckResult:
     """What the checks found in one exercise."""
 
     name: str
@@ -28,7 +28,7 @@ class Findings:
     mutants: int = 0
     survivors: dict[int, str] = field(default_factory=dict)  # by position among the mutants
 
-    def add(self, other: "Findings") -> None:
+    def add(self, other: "CheckResult") -> None:
         """Take in what another share of the same exercise found."""
         self.problems += [problem for problem in other.problems if problem not in self.problems]
         for problem, seed in other.seed_problems.items():
@@ -50,7 +50,7 @@ class Share(NamedTuple):
     total: int
 
 
-def check(course: Course, names: list[str], seeds: int, mutate: bool) -> Iterator[Findings]:
+def check(course: Course, names: list[str], seeds: int, mutate: bool) -> Iterator[CheckResult]:
     """The findings for each exercise, in order. All cores are used, however few exercises."""
     with pools.processes() as pool:
         # Two shares at least, so that one slow exercise does not leave a core idle.
@@ -66,8 +66,8 @@ def check(course: Course, names: list[str], seeds: int, mutate: bool) -> Iterato
             yield findings
 
 
-def _check_share(course: Course, seeds: int, mutate: bool, share: Share) -> Findings:
-    findings = Findings(share.name)
+def _check_share(course: Course, seeds: int, mutate: bool, share: Share) -> CheckResult:
+    findings = CheckResult(share.name)
     own_seeds = list(range(share.number, seeds, share.total))
     try:
         with Backends(course.secrets()) as backends:

@@ -24,5 +24,6 @@ def problems(built: Material, backends: Backends) -> Iterator[str]:
             f"The solution needs {name}, which the stub lacks. If students get it, add it to "
             f"`supplied`. If they can do without it, start its name with an underscore: _{name}."
         )
-    for failure in [] if built.lacking else failures(key, built.filled_stub, backends):
-        yield f"The stub, filled in from the solution, {failure}"
+    if not built.lacking:
+        for failure in failures(key, built.filled_stub, backends):
+            yield f"The stub, filled in from the solution, {failure}"

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from grader.course import Course, bundled
 from grader.errors import SubmissionError
+from grader.formats.labels import label
 from grader.grading import grade_files, ungraded
 from grader.instructor.check.reference import require_full_marks
 from grader.instructor.classroom import store
@@ -100,7 +101,7 @@ def grade(
 
 def failure(key: Key, cause: str) -> GradingResult:
     """The result for a student whose grading went wrong. It must never pass for a zero."""
-    report = ungraded(key, key.parts, f"A fault of the grader or the exercise: {cause}")
+    report = ungraded(key, key.parts, label("grader-fault", cause=cause))
     return GradingResult(store.pack(report), repeat=True, fault=True)
 
 

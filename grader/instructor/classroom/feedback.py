@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from grader.formats import handback, pages
 from grader.formats.display import harmless
+from grader.formats.labels import label
 from grader.instructor.classroom.cells import Line
 from grader.instructor.classroom.rows import Row
 from grader.instructor.classroom.store import Store, digest, unpack
@@ -99,11 +100,7 @@ def _handback(row: Row) -> handback.Handback:
 
 def _why_not_final(row: Row) -> str:
     """Not the instructor's note, which may name other students' files."""
-    if row.status == "attention":
-        return "Your instructor needs to look at this submission."
-    if row.status == "unmarked":
-        return "The written parts are not all marked yet."
-    return ""
+    return "" if row.status == "graded" else label(f"held-{row.status}")
 
 
 def render(tasks: list[PageTask]) -> list[Page]:

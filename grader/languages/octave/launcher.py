@@ -6,7 +6,7 @@ from pathlib import Path
 from grader.languages.octave import install
 from grader.sandbox.launcher import Launcher
 from grader.sandbox.process import Process
-from grader.sandbox.settings import Program
+from grader.sandbox.settings import Executable
 
 DRIVER = Path(__file__).resolve().with_name("driver")
 OPTIONS = ("--norc", "--no-history", "--no-line-editing", "--no-window-system", "--quiet")
@@ -35,7 +35,7 @@ class OctaveLauncher(Launcher):
         super().close()
 
 
-def _program(executable: Path) -> Program:
+def _program(executable: Path) -> Executable:
     home = executable.parents[1]
     folders = [executable, DRIVER]
     for name in ("lib", "lib64", "libexec/octave", "share/octave"):
@@ -43,4 +43,4 @@ def _program(executable: Path) -> Program:
     # A copy from conda finds its own files only through this variable.
     environment = {"OCTAVE_HOME": str(home)} if (home / "share" / "octave").is_dir() else {}
     command = [str(executable), *OPTIONS, "--path", str(DRIVER), "--eval", "grade_serve__"]
-    return Program(command, [str(folder) for folder in folders], environment)
+    return Executable(command, [str(folder) for folder in folders], environment)

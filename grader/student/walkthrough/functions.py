@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from grader.formats.labels import label
 from grader.model import values
 from grader.model.calls import Problem
 from grader.model.key import Function, Observed
@@ -65,12 +66,12 @@ class StudentFunctions:
 
     def _why_unusable(self, attempt: Attempt) -> str:
         if not attempt.found:
-            return "is missing"
+            return label("run-missing")
         if not attempt.results:
             return _failure(self._scorer.loaded.broken[attempt.found.name])
         if attempt.is_untouched:
-            return "is not started"
-        return "does not finish" if attempt.status == "timeout" else ""
+            return label("run-not-started")
+        return label("run-timeout") if attempt.status == "timeout" else ""
 
     def _call(self, function: Function, *arguments: Any) -> Any:
         name = function.name
@@ -91,14 +92,13 @@ class StudentFunctions:
         for seen in function.observations:
             value = (result.observed or {}).get(seen.name)
             if value is None and seen.name not in function.optional:
-                raise Unavailable(f"{name} does not return {', '.join(function.returns)}")
+                raise Unavailable(f"{name} {label('run-no-value', returns=function.returns)}")
             given.append(_like(value, self._samples[name].get(seen.name)))
         return tuple(given) if len(given) > 1 else given[0]
 
 
 def _failure(problem: Problem) -> str:
-    what = f"{problem.type}: {problem.message}" if problem.type else problem.kind
-    return f"failed ({what}) at {problem.place}" if problem.place else f"failed ({what})"
+    return label("run-failed", problem=problem)
 
 
 def _like(value: Any, sample: Any) -> Any:

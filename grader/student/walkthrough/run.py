@@ -23,7 +23,6 @@ from grader.student.walkthrough.functions import PrintedLines, StudentFunctions
 from grader.student.walkthrough.steps import (
     FinishedStep,
     FunctionCall,
-    Interruption,
     Shown,
     Unavailable,
 )
@@ -43,7 +42,7 @@ class Output(NamedTuple):
             file = folder / f"{name}.png"
             folder.mkdir(parents=True, exist_ok=True)
             file.write_bytes(png)
-            echo(f"  Saved {file}")
+            echo(f"  {label('run-saved')} {file}")
 
         return cls(echo, save)
 
@@ -106,12 +105,11 @@ class _Host:
             else:
                 echo("\n".join(wrap(line, "  ")))
         if step.stop:
-            echo(_warning(f"Stopped: {_reason(step.stop)}."))
+            echo(_warning(label("run-stopped", stop=step.stop)))
         for figure_name, png in step.images.items():
             self.screen.show(harmless(Path(figure_name).name), png)  # a name, never a path
         if wrong and not unavailable:
-            command = f"`grade {self.name}`"
-            echo(_warning(f"{', '.join(wrong)} does not pass yet: {command} says why."))
+            echo(_warning(label("run-wrong", functions=wrong, exercise=self.name)))
         self.had_trouble |= bool(step.stop or wrong)
         echo("")
 
@@ -125,22 +123,14 @@ def _compared(line: Shown, right: np.ndarray | None) -> list[str]:
     yours = harmless(f"{line.label}: {evidence.fixed(line.value, line.digits)}{line.unit}")
     if right is None:
         return wrap(yours, "  ", "    ")
-    theirs = harmless(f"expected {evidence.fixed(right, line.digits)}{line.unit}")
+    theirs = harmless(f"{label('expected')} {evidence.fixed(right, line.digits)}{line.unit}")
     lines = [f"  {yours:<40} {theirs}"]
-    if len(lines[0]) > WIDTH - len(" close enough"):
+    if len(lines[0]) > WIDTH - len(label("run-close")) - 1:
         lines = [*wrap(yours, "  ", "    "), *wrap(theirs, "    ")]
     same = evidence.fixed(line.value, line.digits) == evidence.fixed(right, line.digits)
-    good = click.style("ok" if same else "close enough", fg="green")
-    mark = good if _agrees(line, right) else click.style("differs", fg="red")
+    good = click.style(label("run-ok" if same else "run-close"), fg="green")
+    mark = good if _agrees(line, right) else click.style(label("run-differs"), fg="red")
     return [*lines[:-1], f"{lines[-1]} {mark}"]
-
-
-def _reason(stop: Interruption) -> str:
-    if stop.kind == "needs-earlier-step":
-        return "it needs the result of an earlier step"
-    if stop.kind == "unavailable":
-        return stop.message
-    return f"the values so far could not be used ({stop.message})"
 
 
 def _warning(words: str) -> str:

@@ -1,4 +1,4 @@
-"""pdb inside a confined worker. The worker has no terminal, so the judge relays each line."""
+"""pdb inside a confined worker. The worker has no terminal, so the grader relays each line."""
 
 import bdb
 import io
