@@ -18,12 +18,7 @@ def is_slow(run: Callable[[], Any]) -> bool:
         nonlocal calls
         calls += 1
 
-    previous = sys.gettrace()
-    sys.settrace(count)
-    try:
-        run()
-    finally:
-        sys.settrace(previous)
+    _traced(run, count)
     return calls > MAX_CALLS
 
 
@@ -38,8 +33,12 @@ def briefly(run: Callable[[], T]) -> T:
             raise TimeoutError
         return count
 
+    return _traced(run, count)
+
+
+def _traced(run: Callable[[], T], hook: Callable[..., Any]) -> T:
     previous = sys.gettrace()
-    sys.settrace(count)
+    sys.settrace(hook)
     try:
         return run()
     finally:

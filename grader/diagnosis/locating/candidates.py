@@ -65,9 +65,8 @@ class Candidates:
         # Whichever end differs, the number at the other end is the same in every layout.
         numbers = own.example.stack().ravel()
         shares_an_end = np.isclose(self.ends, [numbers[0], numbers[-1]]).any(axis=1)
-        if own.repeats and self.traced.problem:  # its last pass has not run
-            shares_an_end[:] = True
-        for position in np.flatnonzero(shares_an_end):
+        is_cut_short = own.repeats and self.traced.problem is not None  # it has no last pass
+        for position in np.flatnonzero(shares_an_end | is_cut_short):
             right = self.traced.right_values[position]
             right_size = right.arrays[self.case].size
             if right_size in sizes or (own.repeats and any(right_size % s == 0 for s in sizes)):

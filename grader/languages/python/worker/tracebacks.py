@@ -54,7 +54,7 @@ class Locator:
         if own:
             for frame, line in own:
                 code = frame.f_code
-                problem.place = self.cells[code.co_filename].place(line or frame.f_lineno or 1)
+                problem.place = self.cells[code.co_filename].place(line or _nearest_line(frame))
                 problem.inside[code.co_qualname.partition(".")[0]] = problem.place
             assert problem.place
             for name in re.findall(r"\w+", problem.place.text):
@@ -71,6 +71,12 @@ class Locator:
 def class_names(error: BaseException) -> list[str]:
     """The names of an exception's class and of its bases, the nearest first."""
     return [kind.__name__[:100] for kind in type(error).__mro__[:-2]][:20]
+
+
+def _nearest_line(frame: Any) -> int:
+    """The jump at the end of a loop, where a timeout often stops the code, has no line."""
+    lines = [line for start, _, line in frame.f_code.co_lines() if line and start <= frame.f_lasti]
+    return int(lines[-1]) if lines else 1
 
 
 def _message(error: BaseException) -> str:
