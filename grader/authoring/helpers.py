@@ -3,6 +3,7 @@
 import ast
 from pathlib import Path
 
+from grader.authoring import markers
 from grader.errors import ExerciseError
 
 _PRIVATE = ("exercise", "mistakes", "textbook", "walkthrough")
@@ -20,6 +21,12 @@ def modules(folder: Path) -> dict[str, str]:
                 continue
             if name in (folder.name, *_PRIVATE):
                 raise ExerciseError(f"{file}, line {line}: students do not get {helper.name}.")
+            if name.startswith("_") or markers.is_marked(helper.read_bytes()):
+                raise ExerciseError(
+                    f"{file}, line {line}: students would get all of {helper.name}. An underscore "
+                    "in its name does not hide it, and nor does `# BEGIN SOLUTION`. "
+                    f"Move secret code to {folder.name}.py."
+                )
             found[helper.name] = helper.read_text("utf-8-sig")
             pending.append(helper)
     return dict(sorted(found.items()))

@@ -9,6 +9,13 @@ from grader.errors import ExerciseError
 
 _MARKER = re.compile(r"#+\s*(BEGIN|END)[ _-]*SOLUTION\b", re.IGNORECASE)
 _NEAR_MISS = re.compile(r"#+\s*(\w+[ _-]+)?SOLUTION\b")  # such as `# START SOLUTION`
+# At the start of a line of Python or Octave. In a notebook's JSON, a line starts after " or \n.
+_BEGIN_LINE = re.compile(rb'(?im)(?:^|"|\\n)[ \t]*[#%]+[ \t]*BEGIN[ _-]*SOLUTION\b')
+
+
+def is_marked(content: bytes) -> bool:
+    """Whether a file of any kind holds lines that are marked as a solution."""
+    return bool(_BEGIN_LINE.search(content))
 
 
 def blocks(text: str, file: Path) -> list[range]:

@@ -170,6 +170,33 @@ def test_an_exercise_at_fault_releases_nothing(small):
     assert "walkthrough.py, line 1" in result.stderr
 
 
+MARKED = "def f():\n    # BEGIN SOLUTION\n    return 1\n    # END SOLUTION\n"
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "mentioned_in", "mention"),
+    [
+        ("solutions/stats/steps.py", MARKED, "solutions/stats/stats.py", "import steps"),
+        ("solutions/stats/_steps.py", "x = 1", "solutions/stats/stats.py", "import _steps"),
+        ("exercises/stats/steps.py", MARKED, "exercises/stats/README.md", "[a](steps.py)"),
+        (
+            "exercises/stats/lab.ipynb",
+            json.dumps({"cells": [{"source": MARKED.splitlines(keepends=True)}]}),
+            "exercises/stats/README.md",
+            "[a](lab.ipynb)",
+        ),
+    ],
+)
+def test_code_that_its_author_meant_to_hide_is_not_released(
+    small, file, text, mentioned_in, mention
+):
+    root, out = small
+    write(root, {file: text, mentioned_in: f"{(root / mentioned_in).read_text()}\n{mention}\n"})
+    result = run("release", out, cwd=root)
+    assert (result.returncode, out.exists()) == (3, False)
+    assert file.rpartition("/")[2] in result.stderr and "BEGIN SOLUTION" in result.stderr
+
+
 def test_only_what_the_handout_and_the_code_ask_for_is_released(small):
     root, out = small
     handout = """

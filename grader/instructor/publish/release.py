@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader.authoring import stub
+from grader.authoring import markers, stub
 from grader.authoring.description import describe
 from grader.authoring.key.find import key_for
 from grader.course import Course, bundled
@@ -175,10 +175,21 @@ def _exercise(course: Course, form: _Form, name: str) -> ReleasedExercise:
     files = materials.files | files  # a helper module goes out as it is beside the solution
     if form.language == "octave":
         files = octave.in_octave(files, key_for(course, name))
+    _require_no_marked_solution(files)
 
     course_stub = course.root / stub_path
     was_edited = course_stub.is_file() and not stub.is_untouched(course_stub)
     return ReleasedExercise(name, files, needed.packages, materials.broken_links, was_edited)
+
+
+def _require_no_marked_solution(files: Contents) -> None:
+    """Markers work only in the solution. Anywhere else, the marked lines would reach students."""
+    for path, content in files.items():
+        if markers.is_marked(content):
+            raise ExerciseError(
+                f"Nothing was written, because {path} would show students code that is marked "
+                "`# BEGIN SOLUTION`. The markers hide code only in the exercise's solution file."
+            )
 
 
 def _walkthrough(course: Course, name: str, materials: Materials) -> Contents:
