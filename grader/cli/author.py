@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def authored(names: tuple[str, ...]) -> tuple["Course", list[str]]:
-    """The course at hand, and the named exercises or all that have their solutions."""
+    """The current course, and the named exercises or all that have their solutions."""
     from grader import course as courses
 
     course = courses.find()
@@ -29,7 +29,7 @@ def authored(names: tuple[str, ...]) -> tuple["Course", list[str]]:
 @click.command()
 @click.argument("names", metavar="[NAME]...", nargs=-1)
 def stubs(names: tuple[str, ...]) -> None:
-    """Generate the stubs again from the solutions. Edited files are kept."""
+    """Write the stubs from the solutions. Edited files are kept."""
     from grader.authoring import stub
     from grader.authoring.description import describe
 
@@ -54,37 +54,45 @@ def stubs(names: tuple[str, ...]) -> None:
     metavar="N",
     help="How many seeds to try.",
 )
-@click.option("--mutants/--no-mutants", default=True, help="Look for holes in the cases.")
+@click.option(
+    "--mutants/--no-mutants",
+    default=True,
+    help="Make small changes to the solution, and list those that no case catches.",
+)
 def check(names: tuple[str, ...], seeds: int, mutants: bool) -> None:
-    """Prove that exercises are sound."""
+    """Test that exercises are valid: the solution passes, and known mistakes fail."""
     from grader.formats.text import wrap
     from grader.instructor.check.exercise import check
 
     course, chosen = authored(names)
-    sound = True
+    valid = True
     for found in check(course, chosen, seeds, mutants):
         if found.all_problems:
-            sound = False
-            echo(f"{found.name}: {click.style('not sound', fg='red')}")
+            valid = False
+            echo(f"{found.name}: {click.style('not valid', fg='red')}")
             for problem in found.all_problems:
                 echo("\n".join(wrap(problem, "  - ", "    ", cut=False)))
             continue
-        summary = f"{seeds} seeds, {found.mistakes} known mistakes"
+        summary = f"{_count(seeds, 'seed')}, {_count(found.mistakes, 'known mistake')}"
         if mutants:
             summary += f", {found.mutants - len(found.survivors)} of {found.mutants} mutants caught"
-        echo(f"{found.name}: {click.style('sound', fg='green')} ({summary})")
+        echo(f"{found.name}: {click.style('valid', fg='green')} ({summary})")
         if found.survivors:
-            echo("  These keep full marks. Each is either equivalent, or needs a new case:")
+            echo("  These changes still get full marks. Add a case for each one that is wrong:")
             for position in sorted(found.survivors):
                 echo(f"    {found.survivors[position]}")
-    sys.exit(0 if sound else ExerciseError.exit_code)
+    sys.exit(0 if valid else ExerciseError.exit_code)
+
+
+def _count(number: int, noun: str) -> str:
+    return f"1 {noun}" if number == 1 else f"{number} {noun}s"
 
 
 @click.command()
 @click.argument("name")
 @click.pass_context
 def new(context: click.Context, name: str) -> None:
-    """Start an exercise from a small one that works."""
+    """Start a new exercise from a small working example."""
     from grader import course as courses
     from grader.instructor.publish.scaffold import scaffold
 

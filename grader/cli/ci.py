@@ -13,13 +13,18 @@ NOTHING_CHANGED = "No exercise was changed, so there is nothing to grade."
 
 
 @click.command()
-@click.option("--base", required=True, metavar="COMMIT", help="The commit that is trusted.")
+@click.option(
+    "--base",
+    required=True,
+    metavar="COMMIT",
+    help="The commit or branch to merge into. Its exercises and keys are used.",
+)
 @click.option(
     "--min-score", type=float, metavar="POINTS", help="Pass at this score, not at full marks."
 )
 @click.option("--junit", type=FOLDER, metavar="DIR", help="Write EXERCISE.xml files here.")
 def ci(base: str, min_score: float | None, junit: Path | None) -> None:
-    """Grade the exercises that a pull request touched."""
+    """Grade the exercises that a pull request changed."""
     from grader.formats.pages import markdown
     from grader.instructor.pull_request import grade_changes
 

@@ -25,7 +25,7 @@ MAX_LISTED = 20
     type=FOLDER,
     metavar="DIR",
     required=True,
-    help="For the results. Use it again to resume, or to apply DIR/adjustments.csv.",
+    help="The folder for the results. Use it again to resume, or to apply DIR/adjustments.csv.",
 )
 @click.option(
     "--gradebook",
@@ -36,7 +36,7 @@ MAX_LISTED = 20
 @click.option(
     "--replace-marks",
     is_flag=True,
-    help="Also replace gradebook marks and comments that grade did not enter.",
+    help="Also replace gradebook scores and comments that grade did not enter.",
 )
 @click.option(
     "--confirm",
@@ -45,10 +45,20 @@ MAX_LISTED = 20
     help="Keep this student's adjustments, although the work has changed.",
 )
 @click.option("--change-course", is_flag=True, help="Grade DIR again with a different course.")
-@click.option("--seed", type=SEED, metavar="N", help="[default: a fresh one, kept in DIR]")
-@click.option("--jobs", type=click.IntRange(1), metavar="N", help="[default: one for each core]")
+@click.option(
+    "--seed",
+    type=SEED,
+    metavar="N",
+    help="The seed of the inputs. [default: a new one, kept in DIR]",
+)
+@click.option(
+    "--jobs",
+    type=click.IntRange(1),
+    metavar="N",
+    help="How many submissions to grade at once. [default: one for each core]",
+)
 @click.option("--scheduler", metavar="ADDRESS", help="Send the work to a Dask cluster.")
-@click.option("--no-sandbox", is_flag=True, help="Go on where student code cannot be confined.")
+@click.option("--no-sandbox", is_flag=True, help="Grade even if student code cannot be confined.")
 def grade_class(**options: Any) -> None:
     """Grade a folder of submissions, or a Canvas or Moodle download."""
     from grader import course
@@ -92,7 +102,7 @@ def _print(summary: "Summary", exercise: str) -> None:
         "Settled in adjustments.csv",
         [f"{row.entry.student}: {row.marking.so_far:g} points" for row in settled],
     )
-    _list("Not in the gradebook", summary.left_out)
+    _list("Not entered in the gradebook", summary.left_out)
     for remark in summary.remarks:
         echo("\n".join(wrap(remark)))
     for path in summary.files:

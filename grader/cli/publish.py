@@ -20,7 +20,7 @@ NOTEBOOKS = click.option(
 LANGUAGE = click.option(
     "--language",
     type=click.Choice(["python", "octave"]),
-    help="Of the starting files and the handouts. [default: the one that DIR has, or python]",
+    help="The language of the stubs and handouts. [default: the one that DIR has, or python]",
 )
 
 
@@ -111,7 +111,7 @@ def _print_list(heading: str, lines: list[str]) -> None:
 @click.option(
     "--out",
     type=click.Path(dir_okay=False, path_type=Path),
-    help="[default: EXERCISE-autograder.zip]",
+    help="The zip to write. [default: EXERCISE-autograder.zip]",
 )
 def gradescope(name: str, out: Path | None) -> None:
     """Build the autograder zip for Gradescope."""

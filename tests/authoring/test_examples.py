@@ -134,6 +134,6 @@ def test_the_failing_case_can_be_pasted(grade, tmp_path, name, old, new):
 
 
 @pytest.mark.parametrize("name", [slow(name) for name in EXAMPLES.names if name != "tensors"])
-def test_it_is_sound(name):
+def test_it_is_valid(name):
     result = run("check", name, "--seeds", 3, env={"GRADE_COURSE": str(EXAMPLES.root)})
     assert result.returncode == 0 and " 0 of 0 " not in result.stdout, result.stdout

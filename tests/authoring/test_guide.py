@@ -25,7 +25,7 @@ def test_the_guide_quotes_the_examples_as_they_are():
     assert [file for file, code in quotes if code not in (ROOT / file).read_text("utf-8")] == []
 
 
-def test_the_example_is_sound_and_short(quad):
+def test_the_example_is_valid_and_short(quad):
     result = run("check", "quad", cwd=quad)
     assert result.returncode == 0, result.stdout + result.stderr
     assert len((quad / "solutions/quad/exercise.py").read_text().splitlines()) < 30
@@ -108,7 +108,7 @@ def test_an_authors_error_is_located_and_exits_3(quad, file, old, new, words):
 def test_two_mistakes_that_cannot_be_told_apart(quad):
     with (quad / "solutions/quad/mistakes.py").open("a") as file:
         file.write('trapezoid.mistake("twin", trapezoid.mistakes[0].function)\n')
-    assert "cannot be told from full-ends" in " ".join(run("check", cwd=quad).stdout.split())
+    assert "gives the same results as full-ends" in " ".join(run("check", cwd=quad).stdout.split())
 
 
 def test_a_broken_exercise_never_gives_a_score(quad):

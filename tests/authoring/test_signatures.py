@@ -45,7 +45,7 @@ def graded(course, code):
     return run_json("roots", write(course, {"work/mine.py": code}) / "work", cwd=course)
 
 
-def test_it_is_sound(course):
+def test_it_is_valid(course):
     assert run("stubs", cwd=course).returncode == 0
     assert run("check", "--seeds", 2, "--no-mutants", cwd=course).returncode == 0
 

@@ -73,7 +73,7 @@ def test_the_summary(done):
     assert "column 'ex2 (5)': 2." in done.result.stdout
     assert "Needs attention: 3" in done.result.stdout
     assert "textbo: There is no code" in done.result.stdout
-    assert "Not in the gradebook: 6" in done.result.stdout
+    assert "Not entered in the gradebook: 6" in done.result.stdout
 
 
 def test_a_row_can_be_reproduced(done):
@@ -123,7 +123,7 @@ def test_a_second_run_grades_only_what_changed_and_keeps_edits(tmp_path, grades)
     untouched = (out / "feedback/ann.html").stat().st_mtime_ns
     said, second = again()
     assert "(1 unchanged)" in said
-    assert "not in this source and not listed: 1" in said
+    assert "are not in SOURCE now: 1" in said
     assert {s: row["score"] for s, row in second.items()} == {"ann": "100", "bo": "100", "di": "85"}
     assert second["ann"] == first["ann"]
     assert (out / "feedback/ann.html").stat().st_mtime_ns == untouched
@@ -144,8 +144,8 @@ def test_a_second_run_grades_only_what_changed_and_keeps_edits(tmp_path, grades)
     ("arguments", "code", "message"),
     [
         ("ex22 class --out new", 2, "Did you mean ex2"),
-        ("ex2 class --out .", 2, "must neither hold"),
-        ("ex2 class --out class/ann/new", 2, "must neither hold"),
+        ("ex2 class --out .", 2, "must not contain"),
+        ("ex2 class --out class/ann/new", 2, "must not contain"),
         ("ex2 class --out class/ann", 2, "holds other work"),
         ("ex2 class --out new --column ex2", 2, "needs --gradebook"),
         ("ex2 class --out new --gradebook class/ann/ex2.py", 2, "neither a Canvas"),

@@ -227,7 +227,7 @@ def test_the_column_can_be_named(fill, column):
         ("name,mark\nann,1\n", "neither a Canvas"),
         (EMPTY.encode("utf-16"), "not UTF-8"),
         (EMPTY.encode("cp1252"), "not UTF-8"),
-        (EMPTY.replace("Ex2:", "hw"), r"surely for ex2.*--column: .*'hw logistic \(71\)'"),
+        (EMPTY.replace("Ex2:", "hw"), r"clearly for ex2.*--column: .*'hw logistic \(71\)'"),
         (EMPTY.replace("ex21", "ex2"), "several columns for ex2"),
         (EMPTY.replace("ex21", "ex2 quiz").replace("Ex2: logistic", "Exercise 2"), "no column"),
         (b"PK\x03\x04\x14\x00\xff", "a workbook.*CSV UTF-8"),

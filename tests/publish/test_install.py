@@ -63,4 +63,4 @@ def test_from_a_git_url(project, tmp_path):
     again = shell("grade init work")
     assert (again.returncode, snapshot(tmp_path / "work")) == (2, before)
     assert "exercises/ex2/ex2.py" in again.stderr
-    assert "first: sound" in shell("grade new first && grade check --seeds 1").stdout
+    assert "first: valid" in shell("grade new first && grade check --seeds 1").stdout

@@ -1,1 +1,1 @@
-"""`grade check`: proves an exercise sound, and looks for holes in its cases."""
+"""`grade check`: tests that an exercise is valid, and looks for missing cases."""

@@ -39,7 +39,7 @@ def problems(key: Key) -> Iterator[str]:
         if not findings:
             yield f"{name} is not recognized. A term's mistake must be finite and keep its shape."
         elif findings[0].id != mistake.id:
-            yield f"{name} cannot be told from {findings[0].id}."
+            yield f"{name} gives the same results as {findings[0].id}."
         else:
             Wording(key).checked_hint(findings, attempt)
 

@@ -73,7 +73,9 @@ def read(
     if len(problems) > MAX_PROBLEMS:
         problems[MAX_PROBLEMS:] = [f"... and {len(problems) - MAX_PROBLEMS} more."]
     if problems:
-        raise UsageError("\n".join([*problems, "No mark was changed. Fix it, and run this again."]))
+        raise UsageError(
+            "\n".join([*problems, "No score was changed. Fix it, and run this again."])
+        )
     return dict(reader.found)
 
 

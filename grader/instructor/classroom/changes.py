@@ -1,4 +1,4 @@
-"""changes.csv: whose mark moved, from what, and in which part. It covers every run."""
+"""changes.csv: whose score changed, from what, and in which part. It covers every run."""
 
 from collections.abc import Mapping
 

@@ -122,7 +122,7 @@ def _look_again(entry: Entry, outdated: list[Adjustment]) -> str:
 
 def _note(marking: Marking, report: Report, reasons: list[str]) -> str:
     if marking.held:
-        so_far = [f"As it stands it scores {marking.so_far:g}."] if marking.so_far else []
+        so_far = [f"The score so far is {marking.so_far:g}."] if marking.so_far else []
         return " ".join(reasons + so_far)
     if marking.unmarked:
         ids = ", ".join(part.id for part in marking.unmarked)
@@ -138,7 +138,7 @@ def _note(marking: Marking, report: Report, reasons: list[str]) -> str:
 
 
 def changes(before: Recorded, after: Recorded, when: str) -> list[Change]:
-    """How one student's mark moved between two runs."""
+    """How one student's score changed between two runs."""
     causes = []
     if before.work and before.work != after.work:
         causes.append("new work")

@@ -78,7 +78,7 @@ def grade_class(here: Course, request: Request, progress: Progress) -> Summary:
         raise UsageError("A class is graded on a fresh seed, which needs the course's solutions.")
     inside, outside = request.source.resolve(), request.out.resolve()
     if inside.is_relative_to(outside) or inside in outside.parent.parents:
-        raise UsageError("--out must neither hold the submissions nor lie inside one of them.")
+        raise UsageError("--out must not contain the submissions, or be inside one of them.")
     book = gradebook.read(request.gradebook) if request.gradebook else None
     settings = batch.SandboxOptions(
         secrets=(*here.secrets(), inside, outside),
@@ -202,7 +202,7 @@ class _Run:
             self.summary.rows.append(row)
         self.store.remember("mark", self.recorded)
         if moved:
-            self.summary.remarks.append(f"Students whose mark moved: {moved}. See {changes.FILE}.")
+            self.summary.remarks.append(f"Scores that changed: {moved}. See {changes.FILE}.")
 
     def write(self, pool: pools.Pool) -> None:
         rows, remarks = self.summary.rows, self.summary.remarks
@@ -220,7 +220,7 @@ class _Run:
         else:
             for name in ("gradebook.csv", feedback.ZIP_FILE):
                 if self.store.fact(name) and (self.store.out / name).exists():
-                    remarks.append(f"{name} is from an earlier run. --gradebook renews it.")
+                    remarks.append(f"{name} is from an earlier run. Use --gradebook to update it.")
         if self.key.written:
             failures += self._write_page(written.FILE, self._written_answers)
         failures += self._write_page("overview.html", self._overview)
@@ -236,11 +236,11 @@ class _Run:
         for name, kept in self.store.set_aside:
             remarks.append(
                 f"{name} had been edited. That version is now {kept}. "
-                f"Put marks and comments that should last in {adjustments.FILE}."
+                f"To keep your own scores and comments, put them in {adjustments.FILE}."
             )
         if self.absent:
             remarks.append(
-                f"Graded earlier, but not in this source and not listed: {len(self.absent)}."
+                f"Students who were graded earlier, but are not in SOURCE now: {len(self.absent)}."
             )
 
     def _overview(self) -> str:

@@ -37,7 +37,7 @@ class Canvas(Book):
                 columns.append(column)
         if not columns:
             raise UsageError(
-                f"{self.path} has no column that is surely for {exercise}. "
+                f"{self.path} has no column that is clearly for {exercise}. "
                 f"Name one with --column: {', '.join(map(repr, self._choices()))}."
             )
         return self._only(columns, f"for {exercise}")

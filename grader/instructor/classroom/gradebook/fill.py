@@ -43,7 +43,9 @@ def fill(book: Book, rows: list[Row], entered: dict[str, Entered], replace: bool
             filled.left_out.append(f"{student} {unmatched[id]}")
         elif matched[id][book.column].upper() in _EXEMPT:
             exempt = matched[id][book.column]
-            filled.remarks.append(f"{student} is marked {exempt} in the gradebook, and stays so.")
+            filled.remarks.append(
+                f"{student} is marked {exempt} in the gradebook, so nothing was entered."
+            )
         else:
             ours = entered.setdefault(id, Entered())
             if _enter_score(book, matched[id], row, ours, replace, filled):
