@@ -67,6 +67,7 @@ class ExerciseGrader:
         self.close()
 
     def close(self) -> None:
+        """End the warm process, and save the replies for the next run."""
         self.backends.close()
         if self._earlier:
             self._earlier.save()
@@ -76,6 +77,7 @@ class ExerciseGrader:
         return submission.read(self.path)
 
     def grade(self, seed: int | None = None, parts: Sequence[str] = ()) -> "Report":
+        """Grade the work as it is now: these parts, or all of them."""
         from grader.grading import grade_files
 
         key = self._key_for(seed)

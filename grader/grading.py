@@ -10,7 +10,7 @@ from grader.diagnosis import notes
 from grader.diagnosis.context import Context
 from grader.diagnosis.diagnose import advise, diagnose
 from grader.errors import SubmissionError, unknown
-from grader.formats import assembly, catalogue, limits
+from grader.formats import assembly, catalogue, size_limits
 from grader.formats.assembly import Explained, ungraded
 from grader.languages.backends import Backends
 from grader.languages.listing import listings
@@ -50,7 +50,7 @@ def _grade(key: Key, parts: list[Part], read: Callable[[], Files], backends: Bac
     except SubmissionError as error:
         report = ungraded(key, parts, catalogue.say_error(error))
     report.listings = listings(files)
-    return limits.bounded(report)
+    return size_limits.bounded(report)
 
 
 def _chosen_parts(key: Key, only: Sequence[str]) -> list[Part]:

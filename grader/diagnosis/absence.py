@@ -7,6 +7,7 @@ from grader.scoring import candidates
 
 
 def missing(context: Context) -> list[Finding]:
+    """Why there is no function to judge, if there is none."""
     attempt, loaded = context.attempt, context.loaded
     if not attempt.found:
         if loaded.unreadable:

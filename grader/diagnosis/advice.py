@@ -6,6 +6,7 @@ from grader.model.finding import Finding
 
 
 def changed_arguments(context: Context) -> list[Finding]:
+    """A changed argument that the exercise does not take points for."""
     return symptoms.changed_arguments(context) if context.attempt.passed else []
 
 

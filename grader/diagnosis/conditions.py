@@ -11,11 +11,10 @@ MAX_TRAITS = 2  # in one hint
 
 
 def when_it_fails(context: Context) -> list[Finding]:
-    memo = ("condition", context.attempt.part.id)
-    if memo not in context.shared:
-        is_sometimes_right = any(context.attempt.right) and context.is_cheap
-        context.shared[memo] = _find(context) if is_sometimes_right else []
-    return list(context.shared[memo])
+    """The trait that the failing cases share, if some cases pass."""
+    if not any(context.attempt.right) or not context.is_cheap:
+        return []
+    return list(context.once(("condition", context.attempt.part.id), lambda: _find(context)))
 
 
 def _find(context: Context) -> list[Finding]:
@@ -85,8 +84,10 @@ def _has_support(trait: Trait, scored: _Evidence, further: _Evidence) -> bool:
         return False  # it fails on nearly everything, and so on any trait
     if trait.kind in traits.SPECIAL:
         return bool(further.results(trait)) or not further.traits or len(scored.results(trait)) > 1
-    sides = [each.results(trait, has_it) for each in (scored, further) for has_it in (True, False)]
-    return all(len(side) > 1 for side in sides)
+    for evidence in (scored, further):
+        if len(evidence.results(trait)) < 2 or len(evidence.results(trait, has_it=False)) < 2:
+            return False
+    return True
 
 
 def _sizes(context: Context) -> dict[str, list[float]]:

@@ -1,9 +1,10 @@
 """What a rule is given."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -16,6 +17,8 @@ from grader.scoring.scorer import Scorer
 
 PATIENCE = 0.25  # the share of the time limit that a further call may take
 
+T = TypeVar("T")
+
 
 @dataclass
 class Context:
@@ -27,14 +30,17 @@ class Context:
 
     @property
     def key(self) -> Key:
+        """The key that the submission was scored on."""
         return self.scorer.key
 
     @property
     def loaded(self) -> Loaded:
+        """What the backend found, with any functions under other names."""
         return self.scorer.caller.loaded
 
     @property
     def backend(self) -> Backend:
+        """The submission's current backend."""
         return self.scorer.backend
 
     @property
@@ -50,6 +56,13 @@ class Context:
             if any(isinstance(value, np.ndarray | float) for value in values):
                 return True
         return False
+
+    def once(self, memo: tuple[str, str], work: Callable[[], T]) -> T:
+        """The result of `work`, which is done only once for each `memo` in a submission."""
+        if memo not in self.shared:
+            self.shared[memo] = work()
+        result: T = self.shared[memo]
+        return result
 
     def own_name(self, parameter: str) -> str:
         """What the student calls one of the handout's parameters. Also in `len(X)`."""

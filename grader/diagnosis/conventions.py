@@ -6,6 +6,7 @@ from grader.model.finding import Finding
 from grader.model.key import Function
 from grader.scoring.attempt import Attempt
 from grader.scoring.best_runs import best_runs
+from grader.scoring.caller import Run
 from grader.scoring.candidates import Choices
 from grader.scoring.route import items
 
@@ -18,7 +19,9 @@ def accepted(context: Context) -> list[Finding]:
     if all(route.wanted == function.name and route.convention == usual for route in routes):
         return []
     first = routes[0]
-    given = {name for route in routes for name in route.provides(function)}
+    given: set[str] = set()
+    for route in routes:
+        given.update(route.provides(function))
     returned = len(items(context.scorer.chooser.runs(function)[0].results[0].outcome.value))
     positions = [n for n in first.convention.results or () if n is not None]
     facts = _differences(first.convention, function) | {
@@ -34,6 +37,7 @@ def accepted(context: Context) -> list[Finding]:
 
 
 def under_another_name(context: Context) -> list[Finding]:
+    """A function that is missing, while one with another name is right."""
     other = None if context.attempt.found else _right_otherwise(context)
     if not other or not other.found:
         return []
@@ -76,14 +80,15 @@ def _right_otherwise(context: Context) -> Attempt | None:
     attempt, scorer = context.attempt, context.scorer
     if not context.is_cheap:
         return None
-    memo = ("conventions", attempt.function.name)
-    if memo not in context.shared:
-        plain = scorer.chooser.runs(attempt.function)
+
+    def search() -> list[Run]:
         if context.key.conventions:  # the search has been made, and its result may be refused
-            context.shared[memo] = scorer.chooser.free_runs(attempt.function)
-        else:
-            context.shared[memo] = best_runs(scorer.caller, attempt.function, plain, Choices({}))
-    other = scorer.caller.attempt(attempt.part, context.shared[memo])
+            return scorer.chooser.free_runs(attempt.function)
+        plain = scorer.chooser.runs(attempt.function)
+        return best_runs(scorer.caller, attempt.function, plain, Choices({}))
+
+    runs = context.once(("conventions", attempt.function.name), search)
+    other = scorer.caller.attempt(attempt.part, runs)
     return other if other.all_right else None
 
 

@@ -33,6 +33,8 @@ log = logging.getLogger(__name__)
 
 
 class Rule(NamedTuple):
+    """One way to explain a part. It is skipped if the backend lacks what it `needs`."""
+
     find: Callable[[Context], list[Finding]]
     needs: Ability | None = None
     wants_details: bool = False  # it may leave the student looking, so DETAILS are added

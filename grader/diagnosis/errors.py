@@ -62,6 +62,7 @@ def led_to(context: Context) -> list[Finding]:
 
 
 def describe(problem: Problem, context: Context) -> Finding:
+    """The finding for whatever stopped a call or a definition."""
     backend = context.backend
     earlier = context.loaded.broken.get(problem.name)  # why a name that it needs is not there
     if earlier:

@@ -22,6 +22,7 @@ Guess = tuple[list[int], str, int]  # the numbers' positions, the size, and what
 
 
 def find(context: Context) -> list[Finding]:
+    """Put each size in place of each number, and see whether the function then passes."""
     attempt = context.attempt
     if not context.is_cheap:
         return []

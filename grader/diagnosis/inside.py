@@ -16,7 +16,7 @@ from grader.model.numeric import numbers
 from grader.scoring.attempt import Attempt
 from grader.scoring.route import Result
 
-Path = list[Any]  # keys, positions and column labels, from the outside in
+Keys = list[Any]  # keys, positions and column labels, from the outside in
 
 # Differences that make it pointless to look at the numbers.
 IN_FORM = ("axis-of-one", "not-a-dict", "wrong-keys", "not-a-table", "table-columns", "table-rows")
@@ -69,10 +69,10 @@ def _difference(attempt: Attempt) -> list[Finding]:
     return [finding]
 
 
-def _wrong_path(attempt: Attempt, name: str, into_tables: bool = False) -> Path:
+def _wrong_path(attempt: Attempt, name: str, into_tables: bool = False) -> Keys:
     """The way to the first wrong piece in the case that is shown."""
     comparison = attempt.part.comparisons[name]
-    path: Path = []
+    path: Keys = []
     while True:
         pair = _pair(attempt, attempt.shown, name, path)
         if not pair or (isinstance(pair[1], Table) and not into_tables):
@@ -87,7 +87,7 @@ def _wrong_path(attempt: Attempt, name: str, into_tables: bool = False) -> Path:
         path.append(wrong[0])
 
 
-def _pair(attempt: Attempt, case: int, name: str, path: Path) -> tuple[Any, Any] | None:
+def _pair(attempt: Attempt, case: int, name: str, path: Keys) -> tuple[Any, Any] | None:
     """The student's piece and the right one, if a case has both."""
     observed, right = attempt.observed[case], attempt.part.expected[case][name]
     if not observed or isinstance(right, Raised) or isinstance(observed[name], Raised):
@@ -96,7 +96,7 @@ def _pair(attempt: Attempt, case: int, name: str, path: Path) -> tuple[Any, Any]
 
 
 def _follow(
-    yours: Any, right: Any, path: Path, comparison: AnyComparison
+    yours: Any, right: Any, path: Keys, comparison: AnyComparison
 ) -> tuple[Any, Any] | None:
     for key in path:
         if isinstance(right, Table):
@@ -125,11 +125,11 @@ def _is_single(item: Any) -> bool:
     return isinstance(item, str | int | float | complex | list | tuple) or item is None
 
 
-def _label(name: str, path: Path) -> str:
+def _label(name: str, path: Keys) -> str:
     return name + "".join(f"[{key!r}]" for key in path)
 
 
-def _narrowed(attempt: Attempt, name: str, path: Path) -> Attempt:
+def _narrowed(attempt: Attempt, name: str, path: Keys) -> Attempt:
     """An attempt at a part that judges this one piece, on the cases in which it is numbers."""
     label = _label(name, path)
     positions, expected, results = [], [], []

@@ -43,6 +43,7 @@ def turned_or_unchanged(context: Context) -> list[Finding]:
 
 
 def difference(context: Context) -> list[Finding]:
+    """Items that are missing, extra, repeated or out of order."""
     attempt, name = context.attempt, wrong_name(context.attempt)
     observed = attempt.observed[attempt.shown]
     got = observed[name] if observed else None

@@ -14,6 +14,7 @@ from grader.scoring.attempt import Attempt
 
 
 def mistake(context: Context) -> list[Finding]:
+    """The rule for `matching`. It also looks at the code, where a mistake asks for that."""
     return matching(context.attempt, partial(can_hold, context))
 
 
@@ -34,6 +35,7 @@ def matching(
 
 
 def finding_for(known: Mistake, facts: dict[str, Any], place: Place | None = None) -> Finding:
+    """The finding that names a known mistake."""
     return Finding(known.id, known.facts | facts, place, "author" if known.authored else "general")
 
 

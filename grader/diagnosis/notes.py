@@ -46,6 +46,7 @@ def attention(attempts: list[Attempt], scorer: Scorer) -> list[Finding]:
 
 
 def unreadable(file: Unreadable) -> Finding:
+    """The finding for a file of code that could not be read."""
     return Finding("unreadable-file", asdict(file))
 
 

@@ -43,8 +43,14 @@ RELATIONS: list[tuple[str, dict[str, Any], Relation]] = [
     ("transformed", {"how": "exponential"}, lambda got, right: (got, np.exp(right))),
     ("truncated", {}, lambda got, right: (got, np.trunc(right))),
     ("truncated", {}, lambda got, right: (got, np.floor(right))),
-    *(("rounded", {"digits": n}, lambda got, right, n=n: (got, right.round(n))) for n in range(8)),
 ]
+
+
+def _rounded_to(digits: int) -> Relation:
+    return lambda got, right: (got, right.round(digits))
+
+
+RELATIONS += [("rounded", {"digits": digits}, _rounded_to(digits)) for digits in range(8)]
 # The others speak of arrays, and hold for a list or a whole number only by chance.
 OF_PLAIN_VALUES = ("offset", "entry-dropped", "entry-added", "single-entry", "truncated", "rounded")
 

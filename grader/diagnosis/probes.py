@@ -40,9 +40,10 @@ def global_variable(context: Context) -> list[Finding]:
 
     meanings = _quantities(context)
     guesses = [{name: name for name in [*suspects, *context.loaded.broken] if name in meanings}]
-    guesses += [{suspect: meaning} for suspect in suspects for meaning in meanings]
+    for suspect in suspects:
+        guesses += [{suspect: meaning} for meaning in meanings]
     try:
-        anything = {name: [np.pi for _ in attempt.cases] for name in undefined}
+        anything = dict.fromkeys(undefined, [np.pi] * len(attempt.cases))
         if anything and _is_right_with(context, variables=anything):
             return []  # any value will do for this part, so none is a finding
         for guess in filter(None, guesses):
@@ -125,7 +126,9 @@ def _quantities(context: Context) -> dict[str, list[Any]]:
     """Each argument and size, with its value in every case."""
     attempt = context.attempt
     named = [attempt.named(case) for case in attempt.cases]
-    quantities = {name: [case.get(name) for case in named] for name in named[0]}
+    quantities = {}
+    for name in named[0]:
+        quantities[name] = [case.get(name) for case in named]
     for name, column in factor.symbols(attempt).items():
         quantities.setdefault(name, column.astype(int).tolist())
     return quantities

@@ -8,6 +8,7 @@ from grader.model.kinds import Raised
 
 
 def forbidden(context: Context) -> list[Finding]:
+    """Each use of something that the part forbids."""
     return [
         Finding("forbidden", {"what": use.what}, use.place) for use in context.attempt.forbidden
     ]
@@ -30,6 +31,7 @@ def stopped_in_scenario(context: Context) -> list[Finding]:
 
 
 def expected_exception(context: Context) -> list[Finding]:
+    """A case that must raise an exception gives a result, or raises another."""
     attempt = context.attempt
     expected = attempt.part.expected[attempt.shown][attempt.names[0]]
     problem = attempt.problem
@@ -52,6 +54,7 @@ def unchanged_argument(context: Context) -> list[Finding]:
 
 
 def wrong_property(context: Context) -> list[Finding]:
+    """The result lacks a property that the author asks for."""
     attempt, name = context.attempt, wrong_name(context.attempt)
     observed = attempt.observed[attempt.shown]
     if attempt.problem or not observed or attempt.function.observation(name).source != "property":
@@ -77,5 +80,6 @@ def wrong_truth(context: Context) -> list[Finding]:
 
 
 def carried_forward(context: Context) -> list[Finding]:
+    """Advice for a part that earned its points with the reference's helpers."""
     helpers = context.attempt.routes[0].answered
     return [Finding("carried-forward", {"helpers": helpers})] if helpers else []

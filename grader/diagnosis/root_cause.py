@@ -6,6 +6,7 @@ from grader.scoring.attempt import Attempt
 
 
 def wrong_helper(context: Context) -> list[Finding]:
+    """The first graded function that this one calls, and that can explain its failure."""
     attempt, parts = context.attempt, context.key.parts
     assert attempt.found
     earlier = parts[: parts.index(attempt.part)]

@@ -14,17 +14,17 @@ SECONDS = 0.5  # of the worker's own time
 
 def attempt(context: Context) -> Attempt:
     """What the function does on them. There may be none, and a slow function gets only some."""
-    memo = ("spare", context.attempt.part.id)
-    if memo not in context.shared:
-        own = context.attempt
-        spare = codec.unpack(own.part.spare, list[SpareCase]) if own.part.spare else []
-        results = []
-        for batch in batches.within(SECONDS, context.backend, spare):
-            results += context.call([each.case.arguments for each in batch], PATIENCE)
-        spare = spare[: len(results)]
-        function = replace(own.function, cases=[each.case for each in spare])
-        accepted = [each.accepted for each in spare]
-        part = replace(own.part, cases=list(range(len(spare))), accepted=accepted, expected=[])
-        context.shared[memo] = Attempt(part, function, own.routes, results)
-    found: Attempt = context.shared[memo]
-    return found
+    return context.once(("spare", context.attempt.part.id), lambda: _run(context))
+
+
+def _run(context: Context) -> Attempt:
+    own = context.attempt
+    spare = codec.unpack(own.part.spare, list[SpareCase]) if own.part.spare else []
+    results = []
+    for batch in batches.within(SECONDS, context.backend, spare):
+        results += context.call([each.case.arguments for each in batch], PATIENCE)
+    spare = spare[: len(results)]
+    function = replace(own.function, cases=[each.case for each in spare])
+    accepted = [each.accepted for each in spare]
+    part = replace(own.part, cases=list(range(len(spare))), accepted=accepted, expected=[])
+    return Attempt(part, function, own.routes, results)

@@ -21,6 +21,7 @@ MAX_SWAPPED = 5
 
 
 def changed_arguments(context: Context) -> list[Finding]:
+    """The arguments that the function modifies, and the line if it can be found."""
     attempt = context.attempt
     if not attempt.changed:
         return []
@@ -74,8 +75,9 @@ def _is_swapped(attempt: Attempt) -> bool:
     if not 1 < len(returns) <= MAX_SWAPPED or any(len(row) != len(returns) for row in rows):
         return False
     for order in permutations(returns):
-        named = [dict(zip(order, row, strict=True)) for row in rows]
-        judged = [{name: values[name] for name in attempt.names} for values in named]
+        judged = []
+        for row in rows:
+            judged.append({name: row[order.index(name)] for name in attempt.names})
         if all(map(attempt.part.passes, attempt.cases, judged)):
             return True
     return False
@@ -121,20 +123,18 @@ def _shapes_by_name(attempt: Attempt, name: str) -> dict[str, str]:
 
 
 def telling_difference(context: Context) -> list[Finding]:
+    """The `difference`, if it names a cause."""
     return [finding for finding in difference(context) if finding.id in TELLING_DIFFERENCES]
 
 
 def clear_difference(context: Context) -> list[Finding]:
+    """The `difference`, unless a wrong step would say more."""
     return [finding for finding in difference(context) if finding.id not in VAGUE_DIFFERENCES]
 
 
 def wrong_name(attempt: Attempt) -> str:
     """The first observation that is wrong in the case that is shown."""
-    observed = attempt.observed[attempt.shown] or {}
-    for name, value in observed.items():
-        if not attempt.part.passes(attempt.shown, {name: value}):
-            return name
-    return attempt.names[0]
+    return attempt.first_wrong(attempt.shown)
 
 
 def some_entries(context: Context) -> list[Finding]:

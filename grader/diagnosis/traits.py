@@ -60,6 +60,8 @@ MAX_ITEMS = 2000
 
 
 class Trait(NamedTuple):
+    """One thing that is true of a case. `kind` is in SPECIAL or ORDINARY."""
+
     kind: str
     name: str  # of an argument or a size
     other: Any = None  # a second argument's name, or a number
@@ -71,6 +73,7 @@ class Trait(NamedTuple):
 
 
 def of_arguments(arguments: Mapping[str, Any]) -> set[Trait]:
+    """The traits of each argument, and of one beside another."""
     traits: set[Trait] = set()
     for name, value in arguments.items():
         traits.update(Trait(kind, name) for kind in _kinds(value))

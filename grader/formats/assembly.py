@@ -34,6 +34,7 @@ def report(
     notes: list[Finding],
     attention: list[Finding],
 ) -> Report:
+    """The report on work that was graded."""
     wording = Wording(key, backend.language)
     reports = [_part_report(part, wording, backend) for part in parts]
     reasons: list[tuple[Finding, str]] = []  # each with its words for the student

@@ -9,12 +9,12 @@ if TYPE_CHECKING:
 # For each format, its module in this package and the function that writes it.
 FORMATS = {
     "text": ("text", "render"),
-    "json": ("data", "json"),
+    "json": ("json_formats", "json"),
     "markdown": ("pages", "markdown"),
     "html": ("pages", "html"),
     "junit": ("junit", "render"),
     "github": ("github", "render"),
-    "gradescope": ("data", "gradescope"),
+    "gradescope": ("json_formats", "gradescope"),
 }
 
 

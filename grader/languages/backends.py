@@ -56,6 +56,7 @@ class Backends:
         self.close()
 
     def close(self) -> None:
+        """End every process that was started."""
         for launcher in (self._python, self._authors, self._octave):
             if launcher:
                 launcher.close()

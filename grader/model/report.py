@@ -41,6 +41,8 @@ class Example(Struct):
 
 
 class Checkpoint(Struct):
+    """A value that the report always shows beside the expected one."""
+
     label: str
     got: str
     expected: str
@@ -48,6 +50,8 @@ class Checkpoint(Struct):
 
 
 class PartReport(Struct):
+    """One line of the score table, with its explanation."""
+
     id: str
     title: str
     score: int | float
@@ -95,6 +99,7 @@ class Report(Struct, kw_only=True):
         return all(part.status == "passed" for part in scored)
 
     def reaches(self, pass_mark: float | None) -> bool:
+        """Whether the score is at least the pass mark. With none, every scored part must pass."""
         return self.passed if pass_mark is None else self.score >= pass_mark
 
     @property

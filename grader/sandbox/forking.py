@@ -36,6 +36,8 @@ class _Order(NamedTuple):
 
 
 class Forker:
+    """The grader's side of the warm process."""
+
     def __init__(self, module: str, settings: Settings) -> None:
         self._module = module
         self._settings = settings
@@ -55,6 +57,7 @@ class Forker:
             )
 
     def close(self) -> None:
+        """End the warm process."""
         self._warm.end()  # its worker dies with it
         self._warm.wait()
         self._control.close()
@@ -68,6 +71,7 @@ class Forker:
             self._ahead = self._order(libraries, has_time=True)
 
     def start(self, libraries: list[str]) -> Process:
+        """A new worker with these libraries imported. The previous one is killed."""
         ahead, self._ahead = self._ahead, None
         if ahead:
             process = self._receive(ahead)
@@ -108,6 +112,7 @@ class Forker:
         return self._current
 
     def tell(self, request: bytes, pipes: list[int]) -> None:
+        """Send a request, and do not wait for an answer."""
         with contextlib.suppress(OSError):  # the next answer will be missing
             socket.send_fds(self._control, [request], pipes)
 

@@ -67,6 +67,7 @@ class Launcher:
         self.close()
 
     def close(self) -> None:
+        """End all its processes, and remove their scratch folders."""
         self._starter.close()
         scratch.remove(self._scratch)
 

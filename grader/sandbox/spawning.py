@@ -20,6 +20,8 @@ IDLE_SECONDS = 0.3  # without a request for a worker, before spares are started
 
 
 class Spawner:
+    """It has the same methods as `Forker`."""
+
     def __init__(self, module: str, settings: Settings, max_spares: int) -> None:
         self._module = module
         self._settings = settings
@@ -34,6 +36,7 @@ class Spawner:
         self._thread.start()
 
     def close(self) -> None:
+        """End every worker, the spare ones too."""
         with self._changed:
             self._closed = True
             self._changed.notify()
@@ -46,6 +49,7 @@ class Spawner:
         self._thread.join()
 
     def start(self, libraries: list[str]) -> Process:
+        """A new worker with these libraries imported. The previous one is killed."""
         with self._changed:
             self._settings = self._settings._replace(libraries=libraries)
             self._requests += 1

@@ -47,7 +47,7 @@ class Worker:
 
     def __init__(self, launcher: Launcher) -> None:
         self._process = launcher.start()
-        self._closed = False
+        self.is_closed = False
         self.folder = self._process.folder  # its scratch folder, which is its current one too
         self.watchdog = Watchdog(self._process.pid, self.folder)
         try:
@@ -110,6 +110,16 @@ class Worker:
             self._died(Outcome(problem=self.watchdog.verdict))
         return reply
 
+    def outcomes(self, count: int, next_outcome: Callable[[], Outcome]) -> list[Outcome]:
+        """Those of so many calls. If the worker dies, its end stands for all the calls left."""
+        outcomes: list[Outcome] = []
+        try:
+            for _ in range(count):
+                outcomes.append(next_outcome())
+        except WorkerDied as death:
+            outcomes += [death.outcome] * (count - len(outcomes))
+        return outcomes
+
     def _cause_of_death(self) -> Outcome:
         self.watchdog.stop()
         if self.watchdog.verdict:
@@ -129,9 +139,9 @@ class Worker:
 
     def close(self) -> None:
         """End the process, unless it has been ended already."""
-        if self._closed:
+        if self.is_closed:
             return
-        self._closed = True
+        self.is_closed = True
         self.watchdog.stop()
         self._process.kill()
         for pipe in (self._process.requests, self._process.replies):

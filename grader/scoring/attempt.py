@@ -164,6 +164,13 @@ class Attempt:
         """Why the call did not finish on the case that is shown, if it did not."""
         return self.outcomes[self.shown].problem if self.failing else None
 
+    def first_wrong(self, case: int) -> str:
+        """The name of a case's first wrong observation. Later ones may be wrong because of it."""
+        for name, value in (self.observed[case] or {}).items():
+            if not self.part.passes(case, {name: value}):
+                return name
+        return self.names[0]
+
     def arguments(self, case: int) -> list[Any]:
         """A case's arguments, as the handout passes them."""
         return self.function.cases[self.part.cases[case]].arguments

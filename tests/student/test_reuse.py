@@ -6,7 +6,7 @@ import random
 import pytest
 
 from grader.authoring.key.find import key_for
-from grader.formats import data
+from grader.formats import json_formats
 from grader.grading import grade_files
 from grader.languages.earlier import EarlierReplies
 from grader.languages.python.backend import PythonBackend
@@ -72,7 +72,9 @@ def report(graded):
     def report(files, earlier=None):
         encoded = {name: text.encode() for name, text in files.items()}
         with graded.backends.reusing(earlier):
-            return json.loads(data.json(grade_files(key, lambda: encoded, graded.backends, PARTS)))
+            return json.loads(
+                json_formats.json(grade_files(key, lambda: encoded, graded.backends, PARTS))
+            )
 
     return report
 

@@ -12,6 +12,8 @@ from grader.model.numeric import shaped
 
 
 class Candidates:
+    """Lists the trials for one traced function, on its first case."""
+
     def __init__(self, traced: Traced) -> None:
         self.traced, self.case = traced, traced.first
         self.positions = traced.leading_to(traced.ends)
@@ -73,6 +75,7 @@ class Candidates:
                 yield from filter(self.is_nearly_the_same, versions(own, right, self.case))
 
     def is_nearly_the_same(self, version: Version) -> bool:
+        """Whether only a first or last row, column or entry sets it apart."""
         needed = None if version.keeps_shape else version.on(self.case)
         if not needed:
             return False

@@ -13,6 +13,8 @@ from grader.model.expressions import Expression
 
 @dataclass
 class Location:
+    """A fix, with the trace that turns its expressions into lines."""
+
     traced: Traced
     fix: Fix
 
@@ -75,6 +77,7 @@ class Location:
 
 
 def locate(context: Context) -> Location | None:
+    """Search for the line of a mistake, once for each part. None if nothing helps."""
     memo = ("location", context.attempt.part.id)
     if memo not in context.shared:
         context.shared[memo] = None  # also if it fails, it is tried once

@@ -34,6 +34,7 @@ class Fix:
 
 
 def find_fix(traced: Traced, context: Context) -> Fix | None:
+    """The earliest substitution that helps. The worker is ended afterwards."""
     try:
         return _Search(traced, context).run()
     finally:
@@ -51,6 +52,7 @@ def pairs_of(version: Version) -> differences.Pairs:
 
 
 def shape_difference(version: Version) -> Finding | None:
+    """How the student's value differs in shape from the substituted one, if it does."""
     if version.keeps_shape or version.own.example.shape is None:
         return None
     return differences.of_shape(pairs_of(version))
@@ -146,7 +148,8 @@ class _Search:
         if not self.traced.problem:  # an exception on other cases is another mistake
             cases = [case for case in cases if not self.attempt.outcomes[case].problem]
         count = len(cases)
-        cases = [case for case in cases if all(version.on(case) for version in versions)]
+        for version in versions:
+            cases = [case for case in cases if version.on(case)]
         if 2 * len(cases) < count:
             return False
         results = self.call([(versions, case) for case in cases])

@@ -27,16 +27,20 @@ MAX_CASES = 10
 
 
 def expressions_of(context: Context) -> list[Expression]:
+    """The expressions of the student's function. Empty if the backend cannot trace."""
     wanted = context.attempt.routes[0].wanted
     if "trace" not in context.backend.abilities:
         return []
-    if ("expressions", wanted) not in context.shared:
-        listed = context.backend.expressions(wanted)
-        inputs = [position for expression in listed for position in expression.inputs]
-        is_valid = set(inputs) <= set(range(len(listed)))  # they come from the worker
-        context.shared["expressions", wanted] = listed if is_valid else []
-    expressions: list[Expression] = context.shared["expressions", wanted]
-    return expressions
+    return context.once(("expressions", wanted), lambda: _listed(context, wanted))
+
+
+def _listed(context: Context, wanted: str) -> list[Expression]:
+    """None of them if one has an input that does not exist: they come from the worker."""
+    listed = context.backend.expressions(wanted)
+    for expression in listed:
+        if not all(0 <= position < len(listed) for position in expression.inputs):
+            return []
+    return listed
 
 
 def trace(context: Context) -> "Traced | None":
@@ -105,16 +109,8 @@ class Traced:
         self.attempt, self.expressions = attempt, expressions
         self.traces, self.first = traces, first
         self.problem = attempt.outcomes[first].problem
-        self.name = self._first_wrong_observation()
+        self.name = attempt.first_wrong(first)
         self._matches: dict[object, Version | None] = {}
-
-    def _first_wrong_observation(self) -> str:
-        """A later one may be wrong only because of it."""
-        observed = self.attempt.observed[self.first] or {}
-        for name, value in observed.items():
-            if not self.attempt.part.passes(self.first, {name: value}):
-                return name
-        return self.attempt.names[0]
 
     @cached_property
     def own(self) -> dict[int, OwnValue]:

@@ -16,7 +16,7 @@ from grader.model.traces import Recorded
 
 MAX_AXES = 3  # of a value whose axes are tried in every order
 
-Series = dict[int, Recorded]  # by case. A case is missing if there was no value on it.
+ByCase = dict[int, Recorded]  # by case. A case is missing if there was no value on it.
 
 
 @dataclass(eq=False)
@@ -28,7 +28,8 @@ class RightValue:
     is_given: bool = False  # an argument or a size
 
     @classmethod
-    def from_series(cls, name: str, series: Series) -> "RightValue":
+    def from_series(cls, name: str, series: ByCase) -> "RightValue":
+        """From the values that the key recorded for a step."""
         repeated = any(value.count > 1 for value in series.values())
         arrays = {}
         for case, value in series.items():
@@ -42,12 +43,13 @@ class OwnValue:
     """What one of the student's expressions gave."""
 
     position: int
-    series: Series
+    series: ByCase
     example: Recorded  # on the case that is tried first
     repeats: bool  # it is in a loop, or its function is called from one
 
     @property
     def lengths(self) -> tuple[int, ...]:
+        """Its shape on the first case, without axes of length 1."""
         return long_axes(self.example.shape or ())
 
 
@@ -63,6 +65,7 @@ class Version:
     is_cut: bool = False  # the right value has a first axis for the passes already
 
     def on(self, case: int) -> Recorded | None:
+        """The value to substitute on a case, if it is known there."""
         array = self.right.arrays.get(case)
         if array is not None and self.is_cut:
             return Recorded.of(array)
@@ -106,6 +109,7 @@ def equal(own: Recorded | None, other: Recorded | None) -> bool:
 
 
 def long_axes(shape: tuple[int, ...]) -> tuple[int, ...]:
+    """A shape without its axes of length 1."""
     return tuple(length for length in shape if length != 1)
 
 

@@ -48,6 +48,7 @@ class Group:
     members: list[tuple[Student, str]] = field(default_factory=list)  # with their first such part
 
     def add(self, student: Student, part: PartReport) -> None:
+        """Count a student's part. A student counts once, however many parts it costs them."""
         if part.title not in self.titles:
             self.titles.append(part.title)
         if not self.members or self.members[-1][0] is not student:
@@ -117,7 +118,7 @@ def _student(row: Row, report: Report) -> Student:
 
 def _tags(row: Row) -> list[str]:
     tags = []
-    if row.late:
+    if row.entry.late:
         tags.append(label("late"))
     adjusted = any(part.adjusted and not part.written for part in row.marking.parts)
     if adjusted or any(extra.points for extra in row.marking.extras):

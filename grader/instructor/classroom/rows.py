@@ -100,11 +100,3 @@ class Row(NamedTuple):
     def score(self) -> float | None:
         """None until it is final, so that it cannot pass for a grade."""
         return self.marking.so_far if self.status == "graded" else None
-
-    @property
-    def late(self) -> bool:
-        return self.entry.late
-
-    @property
-    def late_by(self) -> str:
-        return self.entry.late_by

@@ -19,11 +19,11 @@ def render(rows: list[Row], seed: int) -> bytes:
     for row in rows:
         marking = row.marking
         line = [text(row.entry.student), number(row.score), number(marking.max_score), row.status]
-        line.append("yes" if row.late else "")
+        line.append("yes" if row.entry.late else "")
         for part in marking.parts:
             line.append("" if marking.held else number(part.score))
         line += [text(row.note), text(row.entry.id), str(seed), marking.fingerprint]
-        line += [text(marking.course), text(row.late_by)]
+        line += [text(marking.course), text(row.entry.late_by)]
         added = sum(extra.points for extra in marking.extras)
         line.append(number(added) if marking.extras else "")
         line.append(text(" | ".join(marking.comments)))

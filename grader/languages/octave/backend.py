@@ -37,6 +37,8 @@ MAX_OTHERS = 50  # files that are looked at for a function under another name
 
 
 class OctaveBackend(Backend):
+    """It reads the files itself, and starts Octave only to call a function."""
+
     language = "octave"
     abilities = frozenset({"edit", "trace"})
 
@@ -92,16 +94,16 @@ class OctaveBackend(Backend):
         worker = self._running_worker()
         before = worker.watchdog.spent
         worker.write(request)
-        outcomes: list[Outcome] = []
         noted = []
-        try:
-            for _ in calls.arguments:
-                reply = worker.read(replies.read_reply, seconds)
-                outcomes.append(self._outcome(calls, reply))
-                noted.append(reply.noted)
-        except WorkerDied as death:
+
+        def next_outcome() -> Outcome:
+            reply = worker.read(replies.read_reply, seconds)
+            noted.append(reply.noted)
+            return self._outcome(calls, reply)
+
+        outcomes = worker.outcomes(len(calls.arguments), next_outcome)
+        if worker.is_closed:
             self._worker = None
-            outcomes += [death.outcome] * (len(calls.arguments) - len(outcomes))
         self.spent += worker.watchdog.spent - before
         if calls.record:
             for outcome, trace in zip(outcomes, tracing.packed(noted), strict=False):

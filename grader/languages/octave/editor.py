@@ -10,6 +10,8 @@ MAX_EDITS = 3000
 
 
 class Editor:
+    """The edits that can be made to one function. Each is known by its position."""
+
     def __init__(self, program: Program, function: str) -> None:
         self._program = program
         self._edits: list[tuple[str, edits.Edit]] = []  # each with the name of its file
@@ -20,12 +22,14 @@ class Editor:
         del self._edits[MAX_EDITS:]
 
     def suspects(self) -> list[Suspect]:
+        """What each edit would change."""
         found = []
         for name, edit in self._edits:
             found.append(Suspect(edit.kind, self._program.own[name].place(edit.line), edit.code))
         return found
 
     def edited(self, positions: list[int]) -> Edited | None:
+        """The definitions with these edits made, or None for no edits."""
         splices: dict[str, list[Splice]] = {}
         for position in positions:
             name, edit = self._edits[position]

@@ -52,6 +52,7 @@ class _Series:
 
 
 def drawing(calls: list[Any]) -> Drawing:
+    """The figure that these recorded calls make."""
     canvas = _Canvas()
     for number, call in enumerate(calls, start=1):
         if isinstance(call, list) and call and isinstance(call[0], str):

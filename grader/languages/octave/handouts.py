@@ -39,6 +39,7 @@ class Texts:
         self._common: dict[str, str] = tomllib.loads(common)["phrases"]
 
     def handout(self, text: str) -> str:
+        """A Python handout, rewritten block by block."""
         blocks = []
         for block in _blocks(text):
             blocks.append(self._block(block).strip("\n"))
@@ -96,6 +97,7 @@ def starting_files(key: Key, docstrings: dict[str, str], handout: str) -> dict[s
 
 
 def stub(function: Function, description: str) -> str:
+    """The starting file for one function, with the description as its help text."""
     passed = max(len(case.arguments) for case in function.cases)
     outputs = ", ".join(function.returns)
     named = re.search(r"Returns (\w+),", description)

@@ -34,6 +34,7 @@ def executable() -> Path:
 
 
 def install_command() -> str:
+    """The command that installs Octave on this computer."""
     if sys.platform == "win32":
         return "winget install GNU.Octave"
     if sys.platform == "darwin":

@@ -102,6 +102,7 @@ def numeric_warning(warning: str) -> str:
 
 
 def name_problem(problem: Problem) -> Finding:
+    """The cause of an error, from the patterns above."""
     if problem.kind == "syntax":
         patterns, text = SYNTAX, problem.place.text if problem.place else ""
     else:

@@ -30,6 +30,8 @@ class Failure(NamedTuple):
 
 
 class Reply(NamedTuple):
+    """How one call ended, as the driver tells it."""
+
     printed: str
     warning: str
     failure: Failure | None

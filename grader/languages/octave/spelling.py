@@ -45,6 +45,8 @@ _IN_PROSE = (
 
 
 class OctaveNotation(Notation):
+    """Shows hints and values as an Octave student would write them."""
+
     def respell(self, template: str) -> str:
         return respell(template)
 

@@ -75,6 +75,7 @@ def supplied(support: Support) -> dict[str, MFile]:
 
 @functools.cache
 def driver_code(name: str) -> str:
+    """The text of a file in `driver/`."""
     return (DRIVER / name).read_text("utf-8")
 
 

@@ -33,7 +33,7 @@ def settings(record: bool, substitutions: bytes, returned: list[int]) -> dict[st
 
 def packed(calls: list[Noted]) -> list[bytes]:
     """A trace for each call. A value is a plain number only if it is 1 x 1 in all of them."""
-    matrices = set()
+    matrices: set[int] = set()
     for noted in calls:
         matrices.update(position for position, value in noted if isinstance(value, np.ndarray))
 

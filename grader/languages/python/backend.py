@@ -83,18 +83,18 @@ class PythonBackend(Backend):
             raise
 
     def call(self, calls: Calls, seconds: float) -> list[Outcome]:
-        outcomes: list[Outcome] = []
         worker = self._ask(calls)
         before = worker.watchdog.spent
-        try:
-            for _ in calls.arguments:
-                if calls.answered:
-                    outcomes.append(self._answer_until_done(worker, calls.answered, seconds))
-                else:
-                    outcomes.append(worker.receive(Outcome, seconds))
-        except WorkerDied as death:
+
+        def next_outcome() -> Outcome:
+            if calls.answered:
+                return self._answer_until_done(worker, calls.answered, seconds)
+            outcome: Outcome = worker.receive(Outcome, seconds)
+            return outcome
+
+        outcomes = worker.outcomes(len(calls.arguments), next_outcome)
+        if worker.is_closed:
             self._worker = None
-            outcomes += [death.outcome] * (len(calls.arguments) - len(outcomes))
         self.spent += worker.watchdog.spent - before
         if calls.answered:
             self.end_worker()  # it has met answers, so it scores nothing else

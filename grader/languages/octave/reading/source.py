@@ -24,6 +24,8 @@ class Header(NamedTuple):
 
 
 class Assignment(NamedTuple):
+    """A statement that gives one or more variables a value."""
+
     targets: list[str]
     indexed: bool  # it sets some entries only
     operator: str
@@ -48,22 +50,27 @@ class MFile:
 
     @cached_property
     def tokens(self) -> list[Token]:
+        """Every token, comments included."""
         return tokens.tokenize(self.text)
 
     @cached_property
     def statements(self) -> list[list[Token]]:
+        """The tokens of each statement."""
         return tokens.statements(self.tokens)
 
     @cached_property
     def headers(self) -> list[Header]:
+        """One for each function in the file. The first is the one that others can call."""
         return [_header(each) for each in self.statements if each[0].text == "function"]
 
     @property
     def is_script(self) -> bool:
+        """Whether it starts with anything but a function."""
         return not self.statements or self.statements[0][0].text != "function"
 
     @cached_property
     def assignments(self) -> list[Assignment]:
+        """Those of all its functions, in order."""
         found = []
         for statement in self.statements:
             each = assignment(statement)
@@ -103,6 +110,7 @@ class MFile:
 
     @property
     def has_loop(self) -> bool:
+        """Whether any of its functions has a loop."""
         return any(each[0].text in ("for", "while", "do") for each in self.statements)
 
     def place(self, line: int) -> Place:

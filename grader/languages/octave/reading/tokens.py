@@ -32,6 +32,8 @@ _BLOCK_COMMENT_EDGE = re.compile(r"^[ \t]*[%#]([{}])[ \t]*$", re.MULTILINE)
 
 
 class Token(NamedTuple):
+    """A piece of code, with where it stands."""
+
     kind: Kind
     text: str
     start: int  # position in the text
@@ -39,10 +41,12 @@ class Token(NamedTuple):
 
     @property
     def end(self) -> int:
+        """The position just after it."""
         return self.start + len(self.text)
 
     @property
     def is_identifier(self) -> bool:
+        """A name that is not a keyword."""
         return self.kind == "name" and self.text not in KEYWORDS
 
     @property

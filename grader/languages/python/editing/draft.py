@@ -27,6 +27,8 @@ class Edit(NamedTuple):
 
 
 class Draft:
+    """One function as `ast.unparse` writes it. Ranges count the bytes of that text."""
+
     def __init__(self, original: ast.FunctionDef) -> None:
         self._text = ast.unparse(original).encode()
         tree = ast.parse(self._text).body[0]
@@ -123,6 +125,7 @@ class Draft:
         return self._original_lines.get(node.lineno, self._original_lines[self.tree.lineno])
 
     def span(self, node: Any) -> tuple[int, int]:
+        """The range of a node."""
         start = self._line_starts[node.lineno - 1] + node.col_offset
         return start, self._line_starts[node.end_lineno - 1] + node.end_col_offset
 
@@ -131,11 +134,14 @@ class Draft:
         return self._line_starts[node.lineno - 1], self._line_starts[node.end_lineno]
 
     def code(self, node: Any) -> str:
+        """The text of a node."""
         return self.between(*self.span(node))
 
     def between(self, start: int, end: int) -> str:
+        """The text of a range."""
         return self._text[start:end].decode()
 
 
 def statements(tree: ast.AST) -> list[Any]:
+    """Every statement in a tree, at any depth."""
     return [node for node in ast.walk(tree) if isinstance(node, ast.stmt)]

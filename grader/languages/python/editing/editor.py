@@ -33,6 +33,8 @@ class _Owned(NamedTuple):
 
 
 class Editor:
+    """The edits that can be made to some functions. Each is known by its position."""
+
     def __init__(self, functions: list[tuple[FunctionType, Statement]], scope: EditScope) -> None:
         self._edits: list[_Owned] = []
         self.suspects: list[Suspect] = []

@@ -13,6 +13,7 @@ MAX_MOVED = 4  # statements at the end of a block
 
 
 def edits(draft: Draft) -> Iterator[Edit]:
+    """Every move that fits the function."""
     every = statements(draft.tree)
     for parent in every:
         for block in (getattr(parent, "body", []), getattr(parent, "orelse", [])):

@@ -33,6 +33,8 @@ _CONDITIONS = {
 
 
 class Mutant(NamedTuple):
+    """A solution with one small change."""
+
     function: str
     change: str  # where and what, for the author to read
     source: str  # the whole file

@@ -16,6 +16,8 @@ _HOLE = re.compile(r"\b[A-DFKMNPQV]\b")
 
 
 class Rule:
+    """One pattern with its replacement."""
+
     def __init__(self, text: str) -> None:
         pattern, self.replacement = text.split(" -> ")
         (statement,) = ast.parse(pattern).body
@@ -49,6 +51,7 @@ class Rule:
 
 @cache
 def parsed(text: str) -> Rule:
+    """The same object for the same text, so that each is parsed once."""
     return Rule(text)
 
 

@@ -11,6 +11,7 @@ from grader.model.report import PartReport, Report
 
 
 def json(report: Report) -> str:
+    """The documented JSON report. It leaves out what only pages and the overview need."""
     record = msgspec.to_builtins(report)
     del record["listings"], record["instructor_attention"]
     for part in record["parts"]:
@@ -19,6 +20,7 @@ def json(report: Report) -> str:
 
 
 def gradescope(report: Report) -> str:
+    """The results.json that Gradescope reads, with one test for each part."""
     tests = []
     for number, part in enumerate(report.parts, 1):
         tests.append(_gradescope_test(number, part, report.language))

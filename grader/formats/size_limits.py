@@ -23,6 +23,7 @@ _DIAMOND: list[list[float]] = [[0, 0.5, 1], [0.5, 0, 2], [0, -0.5, 2], [-0.5, 0,
 
 
 def bounded(report: Report) -> Report:
+    """A copy of the report, cut to the limits above."""
     return replace(
         report,
         parts=[_part(part) for part in report.parts],
