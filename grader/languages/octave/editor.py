@@ -1,12 +1,10 @@
 """Puts edits into a student's function, or into the helpers that it calls."""
 
+from grader.languages.edits import MAX_EDITS, Edit, Splice
 from grader.languages.octave import edits
 from grader.languages.octave.program import Program
-from grader.languages.octave.reading.source import Splice
 from grader.languages.octave.requests import Edited
 from grader.model.definitions import Suspect
-
-MAX_EDITS = 3000
 
 
 class Editor:
@@ -14,7 +12,7 @@ class Editor:
 
     def __init__(self, program: Program, function: str) -> None:
         self._program = program
-        self._edits: list[tuple[str, edits.Edit]] = []  # each with the name of its file
+        self._edits: list[tuple[str, Edit]] = []  # each with the name of its file
         for name in [function, *program.reached_from(function)]:
             if program.is_students_work(name) and len(self._edits) < MAX_EDITS:
                 self._edits += [(name, edit) for edit in edits.edits_of(program.own[name])]

@@ -6,11 +6,11 @@ hint, so the specific rules come before the vague ones.
 
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import NamedTuple
 
+from grader.languages.edits import Edit, Splice, at_once
 from grader.languages.octave.reading import tokens
-from grader.languages.octave.reading.source import MFile, Splice, assignment, readable
-from grader.languages.octave.reading.tokens import Token
+from grader.languages.octave.reading.source import MFile
+from grader.languages.octave.statement import EditableStatement
 
 MAX_TOKENS = 1500  # in a file that is edited
 
@@ -35,13 +35,6 @@ OTHER_OPERATORS = {
 PRODUCTS = ("*", "/", ".*", "./")
 
 
-class Edit(NamedTuple):
-    kind: str
-    line: int
-    code: str  # what is changed
-    splices: tuple[Splice, ...]
-
-
 def edits_of(file: MFile) -> list[Edit]:
     """Each edit at each place. Slips are often repeated, so also at all places at once."""
     if file.is_script or sum(map(len, file.statements)) > MAX_TOKENS:
@@ -49,7 +42,7 @@ def edits_of(file: MFile) -> list[Edit]:
     statements = []
     for own in file.statements:
         if own[0].text != "function":
-            statements.append(_Statement(own, file))
+            statements.append(EditableStatement(own, file))
 
     found = []
     for rule in RULES:
@@ -58,16 +51,15 @@ def edits_of(file: MFile) -> list[Edit]:
             for position in range(len(statement.tokens)):
                 for edit in rule(statement, position):
                     found.append(edit)
-                    change = statement.tokens[position].text, edit.splices[-1][2]
+                    change = statement.tokens[position].text, edit.splices[-1].text
                     alike.setdefault(change, []).append(edit)
         for group in alike.values():
             if len(group) > 1 and rule is not _wrong_variable:
-                splices = [splice for edit in group for splice in edit.splices]
-                found.append(group[0]._replace(splices=tuple(splices)))
+                found.append(at_once(group))
     return found + _moved_lines(statements)
 
 
-def _moved_lines(statements: list["_Statement"]) -> list[Edit]:
+def _moved_lines(statements: list[EditableStatement]) -> list[Edit]:
     """An assignment that stands beside an `end`, moved to its other side."""
     found = []
     for first, second in pairwise(statements):
@@ -80,95 +72,7 @@ def _moved_lines(statements: list["_Statement"]) -> list[Edit]:
     return found
 
 
-class _Statement:
-    """Positions are those of tokens in the statement."""
-
-    def __init__(self, own: list[Token], file: MFile) -> None:
-        self.tokens, self.file = own, file
-        self.partners = tokens.partners(own)
-        assigned = assignment(own)
-        self.value_start = len(own) - len(assigned.value) if assigned else 0
-
-    def text(self, position: int) -> str:
-        return self.tokens[position].text if 0 <= position < len(self.tokens) else ""
-
-    def code(self, first: int, last: int) -> str:
-        return self.file.text[self.tokens[first].start : self.tokens[last].end]
-
-    def arguments(self, name: int) -> list[tuple[int, int]]:
-        """The first and last position of each argument, if the name is called."""
-        if self.text(name + 1) != "(" or self.partners.get(name + 1, 0) <= name + 2:
-            return []
-        spans, first, position = [], name + 2, name + 2
-        while position < self.partners[name + 1]:
-            if self.text(position) == ",":
-                spans.append((first, position - 1))
-                first = position + 1
-            position = max(position, self.partners.get(position, 0)) + 1
-        return [*spans, (first, position - 1)]
-
-    def operand_start(self, last: int) -> int:
-        """Where the value starts that ends here, with its indices and transposes."""
-        position = max(last, 0)
-        while position > 0:
-            if self.text(position) in tokens.TRANSPOSES:
-                position -= 1
-            elif self.text(position) in tokens.CLOSING and position in self.partners:
-                position = self.partners[position]
-                if position == 0 or not self.tokens[position - 1].ends_a_value:
-                    break
-                position -= 1
-            else:
-                break
-        return position
-
-    def operand_end(self, first: int) -> int:
-        """Where the value ends that starts here."""
-        position = first + 1 if self.text(first) in ("-", "~", "!") else first
-        position = max(position, self.partners.get(position, 0))
-        while self.text(position + 1) in ("(", "{", *tokens.TRANSPOSES):
-            position = max(position + 1, self.partners.get(position + 1, 0))
-        return min(position, len(self.tokens) - 1)
-
-    def around(self, operator: int) -> tuple[int, int]:
-        """An operator with what stands on each side of it."""
-        has_left = operator > 0 and self.tokens[operator - 1].ends_a_value
-        first = self.operand_start(operator - 1) if has_left else operator
-        return first, self.operand_end(operator + 1)
-
-    def edit(self, kind: str, shown: tuple[int, int], *splices: Splice) -> Edit:
-        code = readable(" ".join(self.code(*shown).split()))
-        return Edit(kind, self.tokens[shown[0]].line, code, splices)
-
-    def replace(self, position: int, new: str) -> Splice:
-        return self.tokens[position].start, self.tokens[position].end, new
-
-    def before(self, position: int, new: str) -> Splice:
-        return self.tokens[position].start, self.tokens[position].start, new
-
-    def after(self, position: int, new: str) -> Splice:
-        return self.tokens[position].end, self.tokens[position].end, new
-
-    @property
-    def whole(self) -> tuple[int, int]:
-        return 0, len(self.tokens) - 1
-
-    @property
-    def is_end(self) -> bool:
-        return self.text(0) in ("end", "endfor", "endif", "endwhile")
-
-    @property
-    def is_assignment(self) -> bool:
-        return self.value_start > 0 and self.text(0) not in tokens.KEYWORDS
-
-    def dropped(self) -> Splice:
-        return self.tokens[0].start, self.tokens[-1].end, "1"
-
-    def is_variable(self, position: int) -> bool:
-        return position >= self.value_start and self.text(position) in self.file.variables
-
-
-def _dimension(statement: _Statement, at: int) -> Iterator[Edit]:
+def _dimension(statement: EditableStatement, at: int) -> Iterator[Edit]:
     arguments = statement.arguments(at)
     if statement.text(at) not in REDUCTIONS or not arguments:
         return
@@ -183,14 +87,14 @@ def _dimension(statement: _Statement, at: int) -> Iterator[Edit]:
         yield statement.edit("wrong-axis", (at, closing), other)
 
 
-def _extra_call(statement: _Statement, at: int) -> Iterator[Edit]:
+def _extra_call(statement: EditableStatement, at: int) -> Iterator[Edit]:
     is_function = statement.tokens[at].is_identifier and at >= statement.value_start
     if is_function and not statement.is_variable(at) and len(statement.arguments(at)) == 1:
         call = at, statement.partners[at + 1]
         yield statement.edit("extra-call", call, statement.replace(at, ""))
 
 
-def _size(statement: _Statement, at: int) -> Iterator[Edit]:
+def _size(statement: EditableStatement, at: int) -> Iterator[Edit]:
     name, arguments = statement.text(at), statement.arguments(at)
     if name not in ("length", "numel", "size") or not arguments:
         return
@@ -204,20 +108,20 @@ def _size(statement: _Statement, at: int) -> Iterator[Edit]:
         yield statement.edit("wrong-size", call, statement.replace(call[1] - 1, other))
 
 
-def _pow2(statement: _Statement, at: int) -> Iterator[Edit]:
+def _pow2(statement: EditableStatement, at: int) -> Iterator[Edit]:
     if statement.text(at) == "pow2" and len(statement.arguments(at)) == 1:
         closing = statement.partners[at + 1]
         squared = statement.replace(at, "power"), statement.before(closing, ", 2")
         yield statement.edit("pow2", (at, closing), *squared)
 
 
-def _missing_dot(statement: _Statement, at: int) -> Iterator[Edit]:
+def _missing_dot(statement: EditableStatement, at: int) -> Iterator[Edit]:
     if statement.text(at) in ("*", "/", "^"):
         dotted = statement.replace(at, " ." + statement.text(at) + " ")
         yield statement.edit("missing-dot", statement.around(at), dotted)
 
 
-def _comparison(statement: _Statement, at: int) -> Iterator[Edit]:
+def _comparison(statement: EditableStatement, at: int) -> Iterator[Edit]:
     if statement.text(at) in COMPARISONS:
         for other in COMPARISONS[:-1]:
             if other != statement.text(at):
@@ -225,14 +129,14 @@ def _comparison(statement: _Statement, at: int) -> Iterator[Edit]:
                 yield statement.edit("comparison", statement.around(at), new)
 
 
-def _sign(statement: _Statement, at: int) -> Iterator[Edit]:
+def _sign(statement: EditableStatement, at: int) -> Iterator[Edit]:
     opposites = {"+": "-", "-": "+", "+=": "-=", "-=": "+="}
     if statement.text(at) in opposites:
         new = statement.replace(at, opposites[statement.text(at)])
         yield statement.edit("sign", statement.around(at), new)
 
 
-def _transpose(statement: _Statement, at: int) -> Iterator[Edit]:
+def _transpose(statement: EditableStatement, at: int) -> Iterator[Edit]:
     token = statement.tokens[at]
     if token.text in tokens.TRANSPOSES:
         shown = statement.operand_start(at), at
@@ -244,7 +148,7 @@ def _transpose(statement: _Statement, at: int) -> Iterator[Edit]:
         yield statement.edit("transpose", shown, statement.after(at, "'"))
 
 
-def _brackets(statement: _Statement, at: int) -> Iterator[Edit]:
+def _brackets(statement: EditableStatement, at: int) -> Iterator[Edit]:
     """Brackets that start after a product sign, or that hold all that stands before one."""
     if statement.text(at) not in PRODUCTS or at <= statement.value_start:
         return
@@ -263,7 +167,7 @@ def _brackets(statement: _Statement, at: int) -> Iterator[Edit]:
         yield statement.edit("brackets", (start, statement.around(at)[1]), *added)
 
 
-def _fixed_number(statement: _Statement, at: int) -> Iterator[Edit]:
+def _fixed_number(statement: EditableStatement, at: int) -> Iterator[Edit]:
     if statement.text(at).isdigit() and statement.text(at) != "0":
         for parameter in statement.file.headers[0].parameters:
             for size in ("rows", "columns"):
@@ -271,27 +175,27 @@ def _fixed_number(statement: _Statement, at: int) -> Iterator[Edit]:
                 yield statement.edit("fixed-number", statement.whole, new)
 
 
-def _fixed_index(statement: _Statement, at: int) -> Iterator[Edit]:
+def _fixed_index(statement: EditableStatement, at: int) -> Iterator[Edit]:
     if statement.text(at).isdigit() and statement.text(at + 1) in (",", ")"):
         for counter in statement.file.counters[:6]:
             yield statement.edit("fixed-index", statement.whole, statement.replace(at, counter))
 
 
-def _operator(statement: _Statement, at: int) -> Iterator[Edit]:
+def _operator(statement: EditableStatement, at: int) -> Iterator[Edit]:
     for other in OTHER_OPERATORS.get(statement.text(at), []):
         yield statement.edit("operator", statement.around(at), statement.replace(at, f" {other} "))
 
 
-def _operand_order(statement: _Statement, at: int) -> Iterator[Edit]:
+def _operand_order(statement: EditableStatement, at: int) -> Iterator[Edit]:
     first, last = statement.around(at)
     if statement.text(at) in ("*", "/", "./") and first < at < last:
         swapped = f"{statement.code(at + 1, last)} {statement.text(at)} "
         swapped += statement.code(first, at - 1)
-        splice = statement.tokens[first].start, statement.tokens[last].end, swapped
+        splice = Splice(statement.tokens[first].start, statement.tokens[last].end, swapped)
         yield statement.edit("operand-order", (first, last), splice)
 
 
-def _wrong_function(statement: _Statement, at: int) -> Iterator[Edit]:
+def _wrong_function(statement: EditableStatement, at: int) -> Iterator[Edit]:
     for names in ALIKE:
         if statement.text(at) in names.split() and statement.arguments(at):
             call = at, statement.partners[at + 1]
@@ -300,7 +204,7 @@ def _wrong_function(statement: _Statement, at: int) -> Iterator[Edit]:
                     yield statement.edit("wrong-function", call, statement.replace(at, other))
 
 
-def _wrong_number(statement: _Statement, at: int) -> Iterator[Edit]:
+def _wrong_number(statement: EditableStatement, at: int) -> Iterator[Edit]:
     if statement.tokens[at].kind != "number":
         return
     number = statement.text(at)
@@ -312,7 +216,7 @@ def _wrong_number(statement: _Statement, at: int) -> Iterator[Edit]:
         yield statement.edit(kind, statement.whole, statement.replace(at, other))
 
 
-def _statement(statement: _Statement, at: int) -> Iterator[Edit]:
+def _statement(statement: EditableStatement, at: int) -> Iterator[Edit]:
     """An assignment that should add to its variable, or should not be there."""
     if at != statement.value_start - 1:
         return
@@ -322,7 +226,7 @@ def _statement(statement: _Statement, at: int) -> Iterator[Edit]:
         yield statement.edit("extra-step", statement.whole, statement.dropped())
 
 
-def _wrong_variable(statement: _Statement, at: int) -> Iterator[Edit]:
+def _wrong_variable(statement: EditableStatement, at: int) -> Iterator[Edit]:
     if statement.is_variable(at):
         for other in statement.file.variables[:30]:
             if other != statement.text(at):

@@ -4,8 +4,9 @@
 expressions are variables, calls, whatever stands in brackets, and each whole right-hand side.
 """
 
+from grader.languages.edits import Splice
 from grader.languages.octave.reading import tokens
-from grader.languages.octave.reading.source import MFile, Splice, assignment, readable
+from grader.languages.octave.reading.source import MFile, assignment, readable
 from grader.languages.octave.reading.tokens import Token
 from grader.model.expressions import Expression, Role
 
@@ -93,7 +94,7 @@ class Instrumented:
         position = self._add(role, name, line, self._sources[name])
         self.expressions[position].variable, self.expressions[position].is_whole = name, True
         self._sources[name] = [position]
-        self.splices.append((last.end, last.end, f"; {name} = {PROBE}({position}, {name})"))
+        self.splices.append(Splice(last.end, last.end, f"; {name} = {PROBE}({position}, {name})"))
 
     def _whole_value(self, value: list[Token], inputs: list[int]) -> int:
         code = self._code(value)
@@ -141,8 +142,8 @@ class Instrumented:
     def _probe(self, piece: list[Token], role: Role, inputs: list[int]) -> int:
         position = self._add(role, self._code(piece), piece[0].line, inputs)
         # Splices at one place keep their order, and an outer probe must open before an inner one.
-        self.splices.insert(0, (piece[0].start, piece[0].start, f"{PROBE}({position}, "))
-        self.splices.append((piece[-1].end, piece[-1].end, ")"))
+        self.splices.insert(0, Splice(piece[0].start, piece[0].start, f"{PROBE}({position}, "))
+        self.splices.append(Splice(piece[-1].end, piece[-1].end, ")"))
         return position
 
     def _add(self, role: Role, code: str, line: int, inputs: list[int]) -> int:

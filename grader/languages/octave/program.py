@@ -7,8 +7,9 @@ import re
 from collections.abc import Iterable, Mapping
 
 from grader.errors import SubmissionError
+from grader.languages.edits import Splice
 from grader.languages.octave import stand_ins
-from grader.languages.octave.reading.source import MFile, Splice, as_bytes
+from grader.languages.octave.reading.source import MFile, as_bytes
 from grader.model.definitions import Wanted
 
 MAX_FILES = 100  # that the graded functions lead to
@@ -141,10 +142,10 @@ class Program:
         changes = [*splices, *self._renames(file)]
         for token in file.tokens:
             if token.kind == "comment":
-                changes.append((token.start, token.end, "%"))
+                changes.append(Splice(token.start, token.end, "%"))
         for token in file.statements[0]:
             if token.text == file.headers[0].name:  # Octave goes by the file's name
-                changes.append((token.start, token.end, self.callable_name(name)))
+                changes.append(Splice(token.start, token.end, self.callable_name(name)))
         return spliced(file.text, changes)
 
     def _renames(self, file: MFile) -> list[Splice]:
@@ -152,7 +153,7 @@ class Program:
         splices = []
         for token in file.tokens if clashes else []:
             if token.text in clashes:
-                splices.append((token.start, token.end, token.text + _RENAMED))
+                splices.append(Splice(token.start, token.end, token.text + _RENAMED))
         return splices
 
     def _clashes(self) -> frozenset[str]:

@@ -11,8 +11,6 @@ from grader.model.calls import Place
 ASSIGNING = ("=", "+=", "-=", "*=", "/=", "^=")
 MAX_SHOWN = 300  # characters of a line
 
-Splice = tuple[int, int, str]  # from, to, and the text to put there
-
 
 class Header(NamedTuple):
     """The line that starts a function."""

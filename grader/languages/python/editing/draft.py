@@ -5,25 +5,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import Any
 
+from grader.languages.edits import Edit, Splice
 from grader.languages.python.editing import patterns
-
-
-class Splice(NamedTuple):
-    """New text for a range of bytes."""
-
-    start: int
-    end: int
-    text: str
-
-
-class Edit(NamedTuple):
-    kind: str
-    line: int  # in the original text
-    code: str  # what is changed
-    splices: tuple[Splice, ...]
-    is_repeated: bool = False
 
 
 class Draft:

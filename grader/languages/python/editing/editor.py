@@ -8,13 +8,13 @@ from collections.abc import Iterable, Iterator
 from types import CodeType, FunctionType
 from typing import Any, NamedTuple
 
+from grader.languages.edits import MAX_EDITS, Edit, Splice, at_once
 from grader.languages.python.editing import moves, rules
-from grader.languages.python.editing.draft import Draft, Edit, Splice
+from grader.languages.python.editing.draft import Draft
 from grader.languages.python.loading.statements import Statement
 from grader.model.calls import EditScope, Place
 from grader.model.definitions import Suspect
 
-MAX_EDITS = 3000
 MAX_NODES = 1500  # in one function
 MAX_PASSES = 1200  # of all `while` loops in one call, and of one loop over a list
 
@@ -97,8 +97,7 @@ def _together(edits: list[Edit]) -> list[Edit]:
     joined = []
     for group in [*groups.values(), edits]:
         if len(group) > 1:
-            splices = tuple(edit.splices[0] for edit in group)
-            joined.append(group[0]._replace(splices=splices, is_repeated=True))
+            joined.append(at_once(group)._replace(is_repeated=True))
     return joined
 
 

@@ -4,7 +4,8 @@ import ast
 from collections.abc import Iterator
 from typing import Any
 
-from grader.languages.python.editing.draft import Draft, Edit, Splice, statements
+from grader.languages.edits import Edit, Splice
+from grader.languages.python.editing.draft import Draft, statements
 
 _LOOPS = (ast.For, ast.While)
 _SIMPLE = (ast.Assign, ast.AugAssign, ast.Expr)

@@ -5,7 +5,8 @@ import copy
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from grader.languages.python.editing.draft import Draft, Edit
+from grader.languages.edits import Edit
+from grader.languages.python.editing.draft import Draft
 from grader.languages.python.loading.methods import definitions
 
 _OPERATORS = {
