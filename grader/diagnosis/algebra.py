@@ -224,5 +224,6 @@ def _findings(guesses: list[_Guess], fit: _Fit) -> Iterator[Finding]:
             yield known.finding_for(mistake, facts)
         if guess.is_scaled:
             scale = factor.describe(guess.constant, guess.monomial)
+            scale |= factor.unusual(guess.constant, guess.monomial)
             scaled = scale["above"] or scale["below"]
             yield Finding("wrong-factor" if scaled else "wrong-sign", facts | scale)

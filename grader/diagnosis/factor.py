@@ -114,6 +114,18 @@ def describe(constant: float, monomial: Monomial) -> dict[str, Any]:
     }
 
 
+def unusual(constant: float, monomial: Monomial) -> dict[str, Any]:
+    """Facts about a factor that is no simple fraction, and so no missing or extra division."""
+    if tidy(constant) is not None:
+        return {}
+    if not monomial.above and not monomial.below:
+        for base in (2, 10):
+            for ratio in (math.log(base), 1 / math.log(base)):
+                if math.isclose(abs(constant), ratio, rel_tol=1e-5):
+                    return {"logarithm": base}
+    return {"is_simple": False}
+
+
 def _product(number: object, names: tuple[str, ...]) -> str:
     factors = [f"{names[0]}**2"] if len(names) == 2 and names[0] == names[1] else list(names)
     return " * ".join(([] if number == 1 else [str(number)]) + factors)

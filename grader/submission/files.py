@@ -33,6 +33,9 @@ _UNREAD: dict[UnreadKind, re.Pattern[str]] = {
 }
 
 
+_COURSE_MATERIAL = re.compile(r"handout|instructions|lecture|slides|syllabus|readme")
+
+
 class Member(NamedTuple):
     """A file in a folder or an archive, not yet read."""
 
@@ -56,7 +59,8 @@ def unread_kind(name: str) -> UnreadKind | None:
     base_name = name.lower().rpartition("/")[2]
     for kind, pattern in _UNREAD.items():
         if pattern.search(base_name):
-            return kind
+            is_handout = kind == "document" and _COURSE_MATERIAL.search(base_name)
+            return None if is_handout else kind
     return None
 
 

@@ -69,7 +69,7 @@ def networks(rng: Generator) -> Iterator[Network]:
 def plain_cases(rng: Generator) -> Iterator[Case]:
     for network in networks(rng):
         yield Case(*network, 0.0)
-    yield Case(*submitted(), 0.0, checkpoint="on the handout's test network", digits=4)
+    yield Case(*submitted(), 0.0, checkpoint="on the test network", digits=4)
     *network_and_X, y = draw(rng, 6, 2, 4, 3)
     yield Case(*network_and_X, y % 2, 0.0, advice="labels-counted")  # label 2 does not occur
 
@@ -78,7 +78,7 @@ def regularized_cases(rng: Generator) -> Iterator[Case]:
     strengths = [*(rng.choice(np.arange(15, 95), 5, replace=False) / 10), 3, 0.0, 0.1]
     for network, lambda_ in zip(networks(rng), strengths, strict=True):
         yield Case(*network, lambda_)
-    yield Case(*submitted(), 1.5, checkpoint="on that network, lambda 1.5", digits=4)
+    yield Case(*submitted(), 1.5, checkpoint="on the test network, lambda 1.5", digits=4)
 
 
 def slope_cases(rng: Generator) -> Iterator[Case]:

@@ -42,6 +42,9 @@ def regularized(body, parameters="theta, X, y, lambda_"):
         (f"{RIGHT}; return J, 2 * grad", "wrong-factor", "2 times too large"),
         (f"{RIGHT}; return J, grad / m", "wrong-factor", "m times too small"),
         (f"{RIGHT}; return J, grad * m / (m + 1)", "wrong-factor", "(m + 1)"),
+        (f"{RIGHT}; return J, grad / np.log(10)", "wrong-factor", "`log10`"),
+        (f"{RIGHT}; return J, grad * np.log(2)", "wrong-factor", "`log2`"),
+        (f"{RIGHT}; return J, grad * 0.873", "wrong-factor", "0.873 times what it should be"),
         (f"{RIGHT}; return J, -grad", "wrong-sign", "sign"),
         (f"{RIGHT}; return J, grad + 1", "offset", "exactly 1"),
         (f"{RIGHT}; return J, grad[1:]", "entry-dropped", "first"),
@@ -61,7 +64,7 @@ def regularized(body, parameters="theta, X, y, lambda_"):
         ("grad[1:] = lambda_ / m * theta[1:]; return J, grad", "overwritten", "grad[1:] ="),
         ("return J, grad + lambda_ / m * np.append(theta[1:], 0)", "call-order", "np.append"),
         ("return J, grad + lambda_ / m * np.r_[0, grad[1:]]", "wrong-variable", "`grad`"),
-        (f"grad + {SHRINK}\nreturn J, grad", "result-dropped", "thrown away"),
+        (f"grad + {SHRINK}\nreturn J, grad", "result-dropped", "never stored"),
         (f"return J, X.T @ h - y.sum() / m + {SHRINK} ** 3", "step-value", "`h` is right"),
         (
             "for j in range(1, len(theta)):\n"

@@ -50,6 +50,7 @@ def test_a_stub_beside_work_that_was_not_read(on_disk, file, content, cause):
     [
         {"ex2.py": STUB, "README.md": "", "data.txt": "", "digits.csv.gz": "", "weights.mat": ""},
         {"ex2.py": WRONG, "report.pdf": ""},
+        {"ex2.py": STUB, "ex2_Handout.pdf": "", "week3/lecture-slides.pdf": ""},
         {"ex2.py": RIGHT, "backup.tar.gz": "", "notes.py": "# 逻辑".encode("gbk")},
         {"ex2.py": WRONG, "ex2 (1).py": WRONG},
         {"ex2.py": RIGHT, "draft.py": WRONG},
