@@ -34,7 +34,7 @@ class _Commands(click.Group):
             click.echo(f"Error: {error}", err=True)
         except Exception:
             sys.excepthook(*sys.exc_info())
-            click.echo("This is a fault of the grader, not of the code it was given.", err=True)
+            click.echo("This is a bug in the grader, not in the code that it graded.", err=True)
         sys.exit(GradeError.exit_code)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:

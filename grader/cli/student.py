@@ -1,6 +1,7 @@
 """The commands that a student types."""
 
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
     from grader.model.report import Report
 
 NO_SANDBOX = click.option(
-    "--no-sandbox", is_flag=True, help="Run other people's work even where it cannot be confined."
+    "--no-sandbox", is_flag=True, help="Run other people's work even if there is no sandbox."
 )
 
 
@@ -41,15 +42,17 @@ def _outputs(_: object, __: object, values: tuple[str, ...]) -> list[tuple[str, 
 @click.option("--part", "parts", metavar="ID", multiple=True, help="Grade only this part.")
 @click.option("--watch", is_flag=True, help="Grade again on every save.")
 @click.option("--debug", is_flag=True, help="Stop in the debugger on the failing case.")
-@click.option("--advice", is_flag=True, help="Show advice that you have seen before too.")
-@click.option("--seed", type=SEED, metavar="N", help="Draw other inputs.")
-@click.option("--format", type=click.Choice(list(FORMATS)), default="text", help="What to print.")
+@click.option("--advice", is_flag=True, help="Also show advice that you have seen before.")
+@click.option("--seed", type=SEED, metavar="N", help="Grade on other random inputs.")
+@click.option(
+    "--format", type=click.Choice(list(FORMATS)), default="text", help="The report's format."
+)
 @click.option(
     "--output",
     metavar="FORMAT=FILE",
     multiple=True,
     callback=_outputs,
-    help="Write the report to a file too. May be repeated.",
+    help="Also write the report to a file. You may repeat this.",
 )
 @click.option(
     "--min-score", type=float, metavar="POINTS", help="Pass at this score, not at full marks."
@@ -70,14 +73,17 @@ def exercise(
     min_score: float | None,
     no_sandbox: bool,
 ) -> None:
-    """Grade the file, notebook or folder at PATH; by default, exercises/EXERCISE."""
+    """Grade the file, notebook, folder or zip at PATH. The default is exercises/EXERCISE."""
     from grader import course as courses
     from grader.api import ExerciseGrader
 
     if debug and (watch or format != "text"):
-        raise UsageError("--debug needs the terminal, so it cannot go with --watch or --format.")
+        raise UsageError(
+            "--debug needs the terminal, so you cannot use it with --watch or --format."
+        )
     course = courses.find(path)
     if name not in course.names:
+        _refuse_a_path(name, course.names)
         raise unknown("exercise or command", name, [*course.names, *commands])
     with ExerciseGrader(course, name, path, no_sandbox=no_sandbox, reuse=seed is None) as grader:
         if watch:
@@ -96,6 +102,17 @@ def exercise(
     else:
         publish(report, format, output)
     sys.exit(0 if report.reaches(min_score) else 1)
+
+
+def _refuse_a_path(typed: str, exercises: Sequence[str]) -> None:
+    """Someone who types `grade ex2.py` has left out the exercise's name."""
+    path = Path(typed)
+    is_bare_name = typed == path.stem  # more likely a mistyped exercise or command
+    if is_bare_name or not path.exists():
+        return
+    named = [name for name in exercises if name in (path.stem, *path.parts)]
+    name = named[0] if named else "EXERCISE"
+    raise UsageError(f"The exercise's name comes first: `grade {name} {typed}`.")
 
 
 def _debug(grader: "ExerciseGrader", seed: int | None, report: "Report") -> None:
@@ -126,7 +143,7 @@ def _print_with_new_advice(report: "Report", work: Path) -> None:
 def overview() -> None:
     """`grade` alone: list the exercises with their scores, and say what to do next."""
     from grader import course as courses
-    from grader.student.progress import progress
+    from grader.student.progress import next_exercise, progress
 
     course = courses.find()
     rows = progress(course)
@@ -135,7 +152,7 @@ def overview() -> None:
         state = click.style(row.state, fg="green" if row.done else None)
         echo(f"  {row.name:<{width}}  {row.title[:50]:<50}  {state}".rstrip())
     workspace = course.workspace()
-    todo = next((row.name for row in rows if not row.done), None)
+    todo = next_exercise(rows)
     if not workspace:
         echo("\nNext: run `grade init work` to get the handouts and the files to fill in.")
     elif todo:
@@ -150,7 +167,7 @@ def overview() -> None:
 @click.argument("name", metavar="EXERCISE")
 @click.argument("path", required=False, type=click.Path(path_type=Path))
 @click.option(
-    "--out", type=FOLDER, metavar="DIR", help="For the figures. [default: figures/EXERCISE]"
+    "--out", type=FOLDER, metavar="DIR", help="Save the figures here. [default: figures/EXERCISE]"
 )
 @click.option(
     "--data",
@@ -162,7 +179,7 @@ def overview() -> None:
 def run(
     name: str, path: Path | None, out: Path | None, data: Path | None, no_sandbox: bool
 ) -> None:
-    """Walk through an exercise with your functions: checkpoints and figures."""
+    """Run a whole exercise with your functions, and save its figures."""
     from grader import course as courses
     from grader.api import ExerciseGrader
 
@@ -170,7 +187,8 @@ def run(
         from grader.student.walkthrough.run import Output, run
 
         screen = Output.saving_in(out or Path("figures", name), echo)
-        sys.exit(0 if run(grader, data, screen) else 1)
+        command = f"grade {name}" if path is None else f"grade {name} {path}"
+        sys.exit(0 if run(grader, data, screen, command) else 1)
 
 
 COMMANDS = (run,)

@@ -18,6 +18,7 @@ class ExerciseProgress(NamedTuple):
     title: str
     state: str = ""
     done: bool = False
+    started: bool = False
 
 
 def progress(course: Course) -> list[ExerciseProgress]:
@@ -40,8 +41,16 @@ def progress(course: Course) -> list[ExerciseProgress]:
                         stack.enter_context(backends)
                     rows[n] = _scored(row, course, submission.read(folder), backends)
             except SubmissionError:
-                rows[n] = row._replace(state="cannot be read")
+                rows[n] = row._replace(state="cannot be read", started=True)
     return rows
+
+
+def next_exercise(rows: list[ExerciseProgress]) -> str | None:
+    """The first that is started but not done, or else the first that is not done."""
+    not_done = [row for row in rows if not row.done]
+    started = [row for row in not_done if row.started]
+    candidates = started or not_done
+    return candidates[0].name if candidates else None
 
 
 def _title(course: Course, name: str) -> str:
@@ -71,4 +80,4 @@ def _scored(
     if score is None:
         return row._replace(state="not started")
     full = total([part.points for part in key.parts])
-    return row._replace(state=f"{score:g} / {full:g}", done=score == full)
+    return row._replace(state=f"{score:g} / {full:g}", done=score == full, started=True)

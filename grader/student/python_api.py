@@ -45,7 +45,7 @@ def run(
     data: PathLike | None = None,
     no_sandbox: bool = False,
 ) -> None:
-    """Walk through an exercise with your functions, which are found as by `grade`.
+    """Run the whole exercise with your functions. They are found as `grade` finds them.
 
     In a notebook the figures appear under the cell. Elsewhere they are saved in `figures/`.
     `data` is a folder with other data files of the same names.
@@ -61,8 +61,11 @@ def run(
             screen = walkthrough.Output(print, lambda _, png: kernel.show_image(png))
         else:
             screen = walkthrough.Output.saving_in(Path("figures", exercise), click.echo)
+        command = f'grader.grade("{exercise}")'
+        if path is not None:
+            command = f'grader.grade("{exercise}", "{Path(path).as_posix()}")'
         try:
-            walkthrough.run(grader, None if data is None else Path(data), screen)
+            walkthrough.run(grader, None if data is None else Path(data), screen, command)
         except SubmissionError as error:
             error.add_note(say_error(error))  # or the traceback shows only its id
             raise

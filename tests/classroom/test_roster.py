@@ -227,7 +227,7 @@ def test_links_and_pipes_bring_nothing_in(tmp_path):
 def test_a_source_with_nothing_to_grade(tmp_path):
     with pytest.raises(UsageError, match="holds no submissions"):
         entries_in(tmp_path)
-    with pytest.raises(UsageError, match="not a whole zip"):
+    with pytest.raises(UsageError, match="not a valid zip"):
         entries_in(write(tmp_path, {"a.zip": "PK"}) / "a.zip")
 
 

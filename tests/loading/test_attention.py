@@ -88,7 +88,7 @@ def test_syntax_of_a_newer_python_passes_or_is_flagged(graded):
         assert failures(report) == {}
     else:
         assert failures(report) == {"predict": "newer-python"}
-        assert "from Python 3.12 on" in report.attention[0]
+        assert "needs Python 3.12 or later" in report.attention[0]
 
 
 @pytest.mark.skipif(sys.version_info >= (3, 12), reason="this Python accepts some of these")

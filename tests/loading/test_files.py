@@ -108,8 +108,8 @@ def test_how_a_file_was_saved_changes_nothing(tmp_path, how):
     [
         ({"ex2.py": RIGHT.encode("utf-16")}, "not UTF-8"),
         ({"ex2.py": f"{RIGHT}# 逻辑".encode("gbk")}, "not UTF-8"),
-        ({"ex2.ipynb": notebook(RIGHT)[:-9]}, "not a whole Jupyter notebook"),
-        ({"ex2.ipynb": json.dumps({"cells": 3})}, "not a whole Jupyter notebook"),
+        ({"ex2.ipynb": notebook(RIGHT)[:-9]}, "not a valid Jupyter notebook"),
+        ({"ex2.ipynb": json.dumps({"cells": 3})}, "not a valid Jupyter notebook"),
         ({}, "the folder is empty"),
         ({"ex2.pdf": "%PDF"}, "only ex2.pdf"),
         ({"ex2.py": "#" * 3 * 2**20}, "limit of 2 MB"),

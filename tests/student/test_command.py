@@ -7,6 +7,7 @@ import sys
 import pytest
 
 import grader
+from grader.student.progress import ExerciseProgress, next_exercise
 from support import GRADE, ROOT, run, run_json, solution, write
 
 STUB = "exercises/ex2"
@@ -100,6 +101,26 @@ def test_bare_grade_shows_progress_and_the_next_step(tmp_path):
     lines = run(cwd=tmp_path / "work").stdout.splitlines()
     assert [line[-11:].strip() for line in lines[:3]] == ["100 / 100", "85 / 100", "not started"]
     assert len(lines) == 10 and "`grade ex2`" in lines[-1]
+
+
+def test_the_next_step_is_the_exercise_that_is_started():
+    rows = [ExerciseProgress("a", ""), ExerciseProgress("b", "", started=True, done=True)]
+    assert next_exercise(rows) == "a"
+    assert next_exercise([*rows, ExerciseProgress("c", "", started=True)]) == "c"
+    assert next_exercise(rows[1:]) is None
+
+
+def test_a_file_with_no_exercise_gets_the_command_to_type():
+    result = run(f"{STUB}/ex2.py")
+    assert result.returncode == 2 and f"`grade ex2 {STUB}/ex2.py`" in result.stderr
+
+
+@pytest.mark.slow
+def test_a_walkthrough_from_python_names_the_python_call(wrong, capsys, monkeypatch):
+    monkeypatch.chdir(wrong.parent)
+    grader.run("ex2", "ex2.py")
+    printed = " ".join(capsys.readouterr().out.split())
+    assert '`grader.grade("ex2", "ex2.py")` says why' in printed
 
 
 def test_the_python_call_returns_a_report_that_displays_itself(wrong):

@@ -45,7 +45,7 @@ def test_it_follows_edits_hangs_half_written_files_and_notebooks(tmp_path, next_
     script.unlink()
     assert "There is no code" in next_report()
     save(book, notebook(RIGHT)[:-30])
-    assert "not a whole Jupyter notebook" in next_report()
+    assert "not a valid Jupyter notebook" in next_report()
     save(book, notebook(RIGHT))
     assert "Score: 0 -> 100" in next_report()
 

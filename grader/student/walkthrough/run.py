@@ -47,15 +47,18 @@ class Output(NamedTuple):
         return cls(echo, save)
 
 
-def run(grader: ExerciseGrader, data: Path | None, screen: Output) -> bool:
-    """True if every step finished with right functions and values."""
+def run(grader: ExerciseGrader, data: Path | None, screen: Output, command: str) -> bool:
+    """True if every step finished with right functions and values.
+
+    `command` is what the student types to grade the same work.
+    """
     course, name = grader.course, grader.name
     if not (course.folder(name) / reference.SCRIPT).is_file():
         raise UsageError(f"{name} has no walkthrough.")
     expected = reference.find(course, name, data).values
     key = key_for(course, name)
     with Scorer(key, grader.read(), grader.backends) as scorer:
-        host = _Host(name, StudentFunctions(scorer), expected, screen, other_data=bool(data))
+        host = _Host(command, StudentFunctions(scorer), expected, screen, other_data=bool(data))
         confined.run(
             course,
             name,
@@ -73,7 +76,7 @@ def run(grader: ExerciseGrader, data: Path | None, screen: Output) -> bool:
 class _Host:
     """Answers a running walkthrough: makes its calls, and shows its steps."""
 
-    name: str
+    command: str
     student: StudentFunctions
     expected: dict[str, Any]
     screen: Output
@@ -109,7 +112,7 @@ class _Host:
         for figure_name, png in step.images.items():
             self.screen.show(harmless(Path(figure_name).name), png)  # a name, never a path
         if wrong and not unavailable:
-            echo(_warning(label("run-wrong", functions=wrong, exercise=self.name)))
+            echo(_warning(label("run-wrong", functions=wrong, command=self.command)))
         self.had_trouble |= bool(step.stop or wrong)
         echo("")
 
