@@ -114,7 +114,10 @@ def _finding(context: Context, found: list[Trait], is_needed: bool) -> Finding:
     for trait in found:
         other = context.own_name(trait.other) if isinstance(trait.other, str) else trait.other
         described.append(Trait(trait.kind, context.own_name(trait.name), other))
-    facts = {"traits": described, "only": is_needed}
-    return Finding(
-        "right-only-when" if found[0].kind == "size-is-not" else "wrong-only-when", facts
-    )
+    first = described[0]
+    facts = {"traits": described, "only": is_needed, "name": first.name, "value": first.other or 0}
+    if first.kind == "size-is-not":
+        return Finding("right-only-when", facts)
+    if is_needed and first.kind in ("size-is", "zero"):
+        return Finding("wrong-only-when", facts)
+    return Finding("fails-when", facts)

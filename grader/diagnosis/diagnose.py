@@ -132,12 +132,22 @@ def _causes(context: Context) -> list[Finding]:
         if findings:
             break
     if not findings or rule.wants_details:
-        findings = findings + _all(DETAILS, context)
+        findings = findings + _all(DETAILS, context) + _authors_advice(findings, context)
     elif findings[0].source == "general" and not any("problem" in f.facts for f in findings):
         findings = findings + errors.led_to(context)
     if findings and findings[0].id != "right-so-far":
         return _apply(Rule(partial(lines.placed, findings)), context) or findings
     return [Finding("unexplained"), *findings]
+
+
+def _authors_advice(findings: list[Finding], context: Context) -> list[Finding]:
+    """A wrong value with no cause is unexplained too, and an author may have advice for that."""
+    has_advice = {
+        "unexplained",
+        f"{context.attempt.part.id}/unexplained",
+    } & context.key.hints.keys()
+    is_unexplained = findings and findings[0].id == "step-value"
+    return [Finding("unexplained")] if has_advice and is_unexplained else []
 
 
 def advise(context: Context) -> list[Finding]:

@@ -53,7 +53,7 @@ def test_a_pair_passes_if_and_only_if_scikit_learn_finds_it_best(seed):
         X, y, Xval, yval = case.arguments
         models = (SVC(C=C, gamma=0.5 / sigma**2).fit(X, y) for C, sigma in pairs)
         errors = np.array([np.sum(model.predict(Xval) != yval) for model in models])
-        passes = [key.parts[1].passes(n, pair) for pair in pairs]
+        passes = [key.parts[1].passes(n, {"C": C, "sigma": sigma}) for C, sigma in pairs]
         assert passes == list(errors == errors.min())
         ties += sum(passes) > 1
     assert ties >= 2

@@ -153,7 +153,9 @@ def test_a_threshold_passes_if_and_only_if_it_has_the_best_f1(seed):
         yval, pval = case.arguments
         middles = np.sort(pval)[1:] - np.diff(np.sort(pval)) / 2
         scores = np.array([f1_score(yval, pval < epsilon) for epsilon in middles])
-        passes = [key.parts[1].passes(n, [epsilon, scores.max()]) for epsilon in middles]
+        passes = [
+            key.parts[1].passes(n, {"bestEpsilon": e, "bestF1": scores.max()}) for e in middles
+        ]
         assert passes == list(np.isclose(scores, scores.max()))
 
 
