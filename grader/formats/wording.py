@@ -51,7 +51,9 @@ class Wording:
     def _template(self, finding: Finding, part: str) -> str:
         """A text that was written for this language is used as it is. Any other is respelled."""
         general = catalogue.entries(self._language)
-        id = f"{part}/{finding.id}" if f"{part}/{finding.id}" in self._key.hints else finding.id
+        id = f"{part}/{finding.id}"
+        if id not in self._key.hints and id not in self._authors_versions:
+            id = finding.id
         # An author may reword a general hint. One that words their own mistake does not do that.
         if finding.source == "author" or finding.id not in self._key.authored_ids():
             if id in self._authors_versions:

@@ -13,6 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader.authoring import load
+from grader.formats import catalogue
 from grader.languages.octave import (
     choice,
     edits,
@@ -75,6 +76,7 @@ GAP = "% ====== YOUR CODE HERE ======\n{}\n% ======================\n"
         ("J = 0; g = 0;\n" + GAP.format("") + "J = cost(y);", False),
         ("J = 0; g = [];\n" + GAP.format("") + "for k = 1:3, g = [g, k]; end", False),
         ("total = sum(y); J = 0; g = 0;", False),
+        ("J = 1; g = 0;\n" + GAP.format("") + "e = sum(y);\nif e < 1\nJ = 3;\nend", False),
         ("J = 32.07; g = 0;", False),
     ],
 )
@@ -216,4 +218,4 @@ def test_every_octave_version_of_a_text_has_its_python_original(name):
     originals = load.hints(folder)
     for table, entry in tomllib.loads((folder / "octave/hints.toml").read_text("utf-8")).items():
         for id in [table] if isinstance(entry, str) else [f"{table}/{id}" for id in entry]:
-            assert id in originals
+            assert id in originals or id.rpartition("/")[2] in catalogue.entries("octave")

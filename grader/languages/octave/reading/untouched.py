@@ -5,6 +5,7 @@ outputs, and may even loop. What they never do is compute an output.
 """
 
 import re
+from collections import Counter
 
 from grader.languages.octave.reading import tokens
 from grader.languages.octave.reading.source import Assignment, MFile
@@ -30,7 +31,8 @@ def is_untouched(file: MFile, graded: set[str]) -> bool:
         return all(statement[0].text in EMPTY_COMMANDS for statement in file.statements)
     gaps = _gaps(file)
     if gaps:
-        return not any(gaps) and not _computed(file, graded).intersection(outputs)
+        computed = _computed(file, graded)
+        return not (any(gaps) or computed.intersection(outputs) or _chooses(file, computed))
     return not _computed(file, set()) and _only_presets(file)
 
 
@@ -48,6 +50,19 @@ def _gaps(file: MFile) -> list[list[Token]]:
         elif _END_OF_GAP.match(token.text):
             inside = False
     return gaps
+
+
+def _chooses(file: MFile, computed: set[str]) -> bool:
+    """Whether it tests a computed value and sets an output again, as a search does."""
+    tested: set[str] = set()
+    for statement in file.statements:
+        if statement[0].text in ("if", "elseif"):
+            tested.update(token.text for token in statement)
+    times_set: Counter[str] = Counter()
+    for each in file.assignments:
+        times_set.update(each.targets)
+    is_set_again = any(times_set[name] > 1 for name in file.headers[0].outputs)
+    return is_set_again and bool(tested & computed)
 
 
 def _only_presets(file: MFile) -> bool:
