@@ -53,7 +53,7 @@ def test_other_right_ways_pass(graded, solution, name, old, new):
         ("ex2", "predict", PREDICT, "<<<<<<< HEAD", "merge-conflict", "git"),
         ("ex2", "plot", "  hold on;\n", "", "one-class", "Only"),
         ("ex3", "classify", "size(X, 1)", "length(X)", "length-of-matrix", "`length(X)` on line 2"),
-        ("ex6", "search", "  end\nend", "  end\n  C = [C, 7];\nend", "wrong-shape", "`find`"),
+        ("ex6", "search", "errors, price,", "errors, [price; 7; 9],", "wrong-shape", "`find`"),
         ("ex7", "means", "k, :), 1)", "k, :))", "missing-dimension", "on line 4"),
         ("ex7", "closest", "[], 2);", "[], 2); idx += 1;", "counts-from-one", "from 1 to"),
         (
