@@ -1,3 +1,5 @@
+"""`python -m grader` is the `grade` command."""
+
 from grader.cli import main
 
 if __name__ == "__main__":

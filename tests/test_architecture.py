@@ -16,10 +16,24 @@ def imports():
                     yield path, f"{node.module}.{alias.name}".split(".")[1:]
 
 
-def test_imports_go_one_way():
+def levels():
+    """The row of each top-level module and package in the page's table."""
     page = (ROOT / "docs/architecture.md").read_text("utf-8")
     rows = re.findall(r"(?m)^\| (`.*?) \|", page)
-    level = {name: n for n, row in enumerate(rows) for name in re.findall(r"\w+", row)}
+    found = {}
+    for number, row in enumerate(rows):
+        found |= dict.fromkeys(re.findall(r"\w+", row), number)
+    return found
+
+
+def test_the_table_lists_what_is_there():
+    files = ROOT.glob("grader/**/*.py")
+    there = {file.relative_to(ROOT / "grader").with_suffix("").parts[0] for file in files}
+    assert set(levels()) == there - {"__init__", "__main__"}
+
+
+def test_imports_go_one_way():
+    level = levels()
     backwards = []
     for path, name in imports():
         if path[0][0] != "_" and name[0][0].islower() and level[name[0]] > level[path[0]]:
@@ -36,3 +50,7 @@ def test_scoring_and_reports_know_no_language():
         if path[0] in neutral and is_one_language:
             knowing.append(("/".join(path), name[1]))
     assert knowing == []
+
+
+def test_no_module_imports_a_private_name():
+    assert [(path, name) for path, name in imports() if re.match("_[^_]", name[-1])] == []

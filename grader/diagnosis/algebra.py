@@ -151,14 +151,15 @@ class _Fit:
         )
         if free and len(np.unique(self.got[self.rows])) < 2 + 2 * free:
             return False  # so few numbers would fit anything
-        return all(
-            Close().agree(self.got[rows], predicted[rows])
-            for case in np.unique(self.case[defined])
-            for rows in [defined & (self.case == case)]
-        )
+        for case in np.unique(self.case[defined]):
+            rows = defined & (self.case == case)
+            if not Close().agree(self.got[rows], predicted[rows]):
+                return False
+        return True
 
 
 def factors(context: Context) -> list[Finding]:
+    """The rule for `matching`."""
     return matching(context.attempt)
 
 

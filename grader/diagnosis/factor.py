@@ -19,6 +19,8 @@ MIN_CASES = 3  # fewer could agree with a factor by chance
 
 @dataclass(frozen=True)
 class Monomial:
+    """A product of symbols over another, such as lambda / m."""
+
     above: tuple[str, ...]
     below: tuple[str, ...]
     values: np.ndarray  # for each case
@@ -77,14 +79,14 @@ def between(
 
 
 def monomials(named: dict[str, np.ndarray], cases: int) -> list[Monomial]:
+    """1, each symbol and its inverse, their products, and ratios such as m / (m - 1)."""
     one = Monomial((), (), np.ones(cases))
     singles = [Monomial((name,), (), values) for name, values in named.items()]
     singles += [Monomial((), (name,), 1 / values) for name, values in named.items()]
-    pairs = [
-        Monomial(a.above + b.above, a.below + b.below, a.values * b.values)
-        for a, b in combinations_with_replacement(singles, 2)
-        if a.above != b.below or a.below != b.above
-    ]
+    pairs = []
+    for a, b in combinations_with_replacement(singles, 2):
+        if a.above != b.below or a.below != b.above:
+            pairs.append(Monomial(a.above + b.above, a.below + b.below, a.values * b.values))
     neighbours = []
     for name, values in named.items():
         for step, near in ((-1, f"({name} - 1)"), (1, f"({name} + 1)")):

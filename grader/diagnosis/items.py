@@ -24,6 +24,7 @@ DIFFERENCES: dict[str, Callable[[Items, Items], bool]] = {
 
 
 def backwards(context: Context) -> list[Finding]:
+    """The right items in reverse order."""
     return [finding for finding in turned_or_unchanged(context) if finding.id == "reversed"]
 
 

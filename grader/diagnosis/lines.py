@@ -80,7 +80,9 @@ def wasted_work(context: Context) -> list[Finding]:
     traced = trace(context) if has_result else None
     if not traced:
         return []
-    used = {position for expression in traced.expressions for position in expression.inputs}
+    used: set[int] = set()
+    for expression in traced.expressions:
+        used.update(expression.inputs)
     for position, step in enumerate(traced.expressions):
         if step.is_dropped and position in traced.own:
             return [Finding("never-used", {"step": step}, step.place)]

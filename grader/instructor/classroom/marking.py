@@ -17,7 +17,7 @@ from grader.model.report import Report
 TOTAL = ""  # in place of a part's id
 
 
-class Recorded(Struct):
+class RecordedMark(Struct):
     """A student's mark as the last run left it.
 
     A *basis* is a digest of what the instructor had in front of them when they decided something.
@@ -47,8 +47,8 @@ class Marker:
         work: str,
         answers: Mapping[str, str],
         rows: list[Adjustment],
-        before: Recorded | None,
-    ) -> tuple[Row, Recorded]:
+        before: RecordedMark | None,
+    ) -> tuple[Row, RecordedMark]:
         """`work` is a digest of the code, and `answers` has one for each written part.
 
         Without `before`, every adjustment is taken to be about the work as it is now.
@@ -77,7 +77,7 @@ class Marker:
             reasons.append(_look_again(entry, outdated))
         result = Row(entry, marking, _note(marking, report, reasons), settled)
         scores = {part.id: part.score for part in marking.parts}
-        return result, Recorded(result.score, scores, self.fingerprint, work, bases, decided)
+        return result, RecordedMark(result.score, scores, self.fingerprint, work, bases, decided)
 
     def _settles(self, row: Adjustment) -> bool:
         """A late penalty or a written mark is often given without a look at the code."""
@@ -137,7 +137,7 @@ def _note(marking: Marking, report: Report, reasons: list[str]) -> str:
     return f"The student is told: {explained[0][0].hint}"
 
 
-def changes(before: Recorded, after: Recorded, when: str) -> list[Change]:
+def changes(before: RecordedMark, after: RecordedMark, when: str) -> list[Change]:
     """How one student's score changed between two runs."""
     causes = []
     if before.work and before.work != after.work:

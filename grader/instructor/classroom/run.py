@@ -128,7 +128,7 @@ class _Run:
         self.entries = entries
         self.book = book
         self.summary = Summary(courses.place(course), key.seed)
-        self.recorded = store.records("mark", marking.Recorded)
+        self.recorded = store.records("mark", marking.RecordedMark)
         self.answers: dict[str, written.Gathered] = {}
 
         self.absent = store.digests().keys() - {entry.id for entry in entries}
