@@ -29,11 +29,19 @@ LANGUAGE = click.option(
 @NOTEBOOKS
 @LANGUAGE
 def init(folder: Path, notebooks: bool, language: str | None) -> None:
-    """Make a workspace with the bundled course."""
+    """Make a folder with the bundled exercises, or update one.
+
+    The files that you have edited are kept.
+    """
     from grader.instructor.publish.release import workspace
 
-    workspace(folder, notebooks, language)
-    echo(f"Your workspace is ready. Next: cd {folder}, then run `grade`.")
+    kept = workspace(folder, notebooks, language)
+    _print_list("Kept, because you have edited them:", kept)
+    if folder.resolve() == Path.cwd():
+        echo("Your workspace is ready. Next: run `grade`.")
+    else:
+        typed = f'"{folder}"' if " " in str(folder) else folder
+        echo(f"Your workspace is ready. Next: cd {typed}, then run `grade`.")
     if notebooks:
         echo("Or start `jupyter lab` there, and open a notebook in the folder exercises.")
 

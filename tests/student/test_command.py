@@ -103,6 +103,18 @@ def test_bare_grade_shows_progress_and_the_next_step(tmp_path):
     assert len(lines) == 10 and "`grade ex2`" in lines[-1]
 
 
+@pytest.mark.slow
+def test_init_adds_notebooks_to_a_workspace_and_keeps_the_work(tmp_path):
+    run("init", tmp_path)
+    write(tmp_path, {"exercises/ex2/ex2.py": WRONG})
+    result = run("init", ".", "--notebooks", cwd=tmp_path)
+    assert result.returncode == 0 and "exercises/ex2/ex2.py" in result.stdout
+    assert (tmp_path / "exercises/ex2/ex2.py").read_text("utf-8") == WRONG
+    assert (tmp_path / "exercises/ex2/ex2.ipynb").is_file()
+    report = run_json("ex2", cwd=tmp_path)
+    assert (report["score"], report["attention"]) == (85, [])
+
+
 def test_the_next_step_is_the_exercise_that_is_started():
     rows = [ExerciseProgress("a", ""), ExerciseProgress("b", "", started=True, done=True)]
     assert next_exercise(rows) == "a"

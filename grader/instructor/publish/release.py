@@ -91,8 +91,11 @@ def release(
     return Release(exercises, others, _left_out(course, exercises), changes)
 
 
-def workspace(folder: Path, notebooks: bool = False, language: str | None = None) -> None:
-    """Write the bundled course for someone who studies alone."""
+def workspace(folder: Path, notebooks: bool = False, language: str | None = None) -> list[str]:
+    """Write the bundled course for someone who studies alone.
+
+    What they have edited in `exercises/` stays as it is. Returns the paths of all kept files.
+    """
     course = bundled()
     if not course.names:
         raise UsageError(
@@ -103,7 +106,10 @@ def workspace(folder: Path, notebooks: bool = False, language: str | None = None
     form = _form(folder, notebooks, language)
     with pools.processes() as pool:
         exercises = list(pool.executor.map(partial(_exercise, course, form), course.names))
-    _write(folder, exercises, whole_course=True, form=form)
+    work_files = []
+    for exercise in exercises:
+        work_files += [path for path in exercise.files if path.startswith("exercises/")]
+    return _write(folder, exercises, whole_course=True, form=form, also_editable=work_files).kept
 
 
 def _form(folder: Path, notebooks: bool, language: str | None) -> _Form:
@@ -118,7 +124,11 @@ def _form(folder: Path, notebooks: bool, language: str | None) -> _Form:
 
 
 def _write(
-    folder: Path, exercises: list[ReleasedExercise], whole_course: bool, form: _Form
+    folder: Path,
+    exercises: list[ReleasedExercise],
+    whole_course: bool,
+    form: _Form,
+    also_editable: Sequence[str] = (),
 ) -> manifest.FileChanges:
     files = {name: contents.template(source) for name, source in _EDITABLE.items()}
     packages = []
@@ -126,7 +136,8 @@ def _write(
         files.update(exercise.files)
         packages += exercise.packages
     files.update(wheel.vendor_folder(packages))
-    return manifest.update(folder, files, _EDITABLE, whole_course, form.notebooks, form.language)
+    editable = {*_EDITABLE, *also_editable}
+    return manifest.update(folder, files, editable, whole_course, form.notebooks, form.language)
 
 
 def _checked_exercise(course: Course, form: _Form, name: str) -> ReleasedExercise:
