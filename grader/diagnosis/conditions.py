@@ -82,6 +82,8 @@ def _has_support(trait: Trait, scored: _Evidence, further: _Evidence) -> bool:
         return True
     if scored.passing < 2:
         return False  # it fails on nearly everything, and so on any trait
+    if trait.kind in traits.LIMITS and scored.is_needed(trait):
+        return True
     if trait.kind in traits.SPECIAL:
         return bool(further.results(trait)) or not further.traits or len(scored.results(trait)) > 1
     for evidence in (scored, further):

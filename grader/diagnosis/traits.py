@@ -31,6 +31,9 @@ SPECIAL = (
 )
 # These leave so little else to vary that a case of their own cannot be a coincidence.
 CERTAIN = ("empty", "empty-list", "empty-tuple")
+# An author often writes just one such case. If it alone fails, the spare cases can only show that
+# the others pass.
+LIMITS = ("zero", "one-item", "one-row")
 ORDINARY = (
     "plain-number",
     "matrix",
