@@ -32,7 +32,14 @@ from grader.diagnosis.patterns import RELATIONS
 from grader.languages.python.editing.rules import RULES
 
 CATALOGUE = support.ROOT / "grader/formats/catalogues/en"
-NOT_HINTS = ("report*.toml", "notes*.toml", "submission.toml", "pieces.toml", "trust.toml")
+NOT_HINTS = (
+    "instructor.toml",
+    "report*.toml",
+    "notes*.toml",
+    "submission.toml",
+    "pieces.toml",
+    "trust.toml",
+)
 FIELDS = "right wrong file says mistake helpers declare options exercise part lists slow"
 
 RIGHT = "return X @ w - k * y"
