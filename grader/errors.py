@@ -19,6 +19,10 @@ class UsageError(GradeError):
 
     exit_code = 2
 
+    def _render_traceback_(self) -> list[str]:
+        """IPython shows these lines in place of a traceback through the grader."""
+        return [f"Error: {self}"]
+
 
 class SubmissionError(GradeError):
     """What was handed in cannot be read. Its id and facts are worded in `submission.toml`."""

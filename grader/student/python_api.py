@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from grader import course as courses
 from grader.api import ExerciseGrader
-from grader.errors import SubmissionError
+from grader.errors import SubmissionError, UsageError
 
 if TYPE_CHECKING:
     from grader.languages.python.kernel import Kernel
@@ -23,7 +23,7 @@ def grade(
     path: PathLike | None = None,
     *,
     seed: int | None = None,
-    parts: Sequence[str] = (),
+    parts: str | Sequence[str] = (),
     no_sandbox: bool = False,
 ) -> "Report":
     """Grade the file, notebook or folder at `path`.
@@ -32,6 +32,8 @@ def grade(
     functions, or this is no notebook, grade your folder in `exercises/`.
     `no_sandbox` grades other people's work even where this system cannot confine it.
     """
+    if isinstance(parts, str):
+        parts = [parts]
     with _grader(exercise, path, no_sandbox) as grader:
         from grader.formats.displayed import DisplayedReport
 
@@ -82,6 +84,8 @@ def _kernel() -> "Kernel | None":
 @contextmanager
 def _grader(name: str, path: PathLike | None, no_sandbox: bool) -> Iterator[ExerciseGrader]:
     """In a kernel it stays warm for the next call. Elsewhere it ends with the block."""
+    if not isinstance(name, str):
+        raise UsageError('Give the name of the exercise in quotes, as in `grader.grade("ex2")`.')
     kernel = _kernel()
     if not kernel:
         course = courses.find(None if path is None else Path(path))

@@ -135,6 +135,10 @@ def test_a_walkthrough_from_python_names_the_python_call(wrong, capsys, monkeypa
     assert '`grader.grade("ex2", "ex2.py")` says why' in printed
 
 
+def test_the_python_call_takes_one_part_as_a_string(wrong):
+    assert grader.grade("ex2", wrong, parts="sigmoid").max_score == 5
+
+
 def test_the_python_call_returns_a_report_that_displays_itself(wrong):
     report = grader.grade("ex2", wrong)
     assert repr(report) == run("ex2", wrong).stdout

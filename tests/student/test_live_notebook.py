@@ -56,6 +56,15 @@ def start():
         kernel.close()
 
 
+def test_a_mistyped_call_gets_one_line_and_no_traceback(start, tmp_path):
+    kernel = start(tmp_path)
+    kernel.run("import grader")
+    for call, words in (("grade('2')", "Did you mean ex2?"), ("grade(len)", "in quotes")):
+        (error,) = kernel.run(f"grader.{call}")
+        (line,) = error["traceback"]
+        assert words in line
+
+
 def test_the_cells_that_were_run_are_graded_from_any_folder(start, tmp_path):
     kernel = start(write(tmp_path, {"my helpers.py": "ONE = 1"}))
     kernel.run('import numpy as np, grader\n%matplotlib inline\n%run "my helpers.py"')
