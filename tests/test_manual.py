@@ -6,7 +6,7 @@ import re
 import click
 
 from grader.cli import author, ci, classroom, publish, student
-from grader.formats import data
+from grader.formats import json_formats
 from grader.instructor.classroom import store
 from grader.model import key_file
 from grader.model.report import PartReport, Report
@@ -29,7 +29,7 @@ def test_the_reference_has_every_option():
 def test_the_reference_has_every_field_variable_and_format_version():
     part = PartReport("id", "Title", 0, 1, "failed")
     report = Report(exercise="ex", title="Title", seed=0, score=0, max_score=1, parts=[part])
-    record = json.loads(data.json(report))
+    record = json.loads(json_formats.json(report))
     names = {*record.pop("parts")[0], *record}
     for file in ROOT.glob("grader/**/*.py"):
         names.update(re.findall(r'"(GRADE_[A-Z_]+)"', file.read_text("utf-8")))
