@@ -3,6 +3,7 @@
 On Linux, set GRADE_START_METHOD=spawn to start workers as on macOS and Windows.
 """
 
+import os
 import statistics
 import subprocess
 import sys
@@ -24,7 +25,8 @@ GRADE = [sys.executable, "-m", "grader", "ex2", "ex2.py"]
 def cold(folder: Path, code: str) -> float:
     (folder / "ex2.py").write_text(code, "utf-8")
     start = time.perf_counter()
-    result = subprocess.run(GRADE, cwd=folder, capture_output=True, check=False)
+    env = os.environ | {"CI": "1"}  # so that it reuses nothing
+    result = subprocess.run(GRADE, cwd=folder, env=env, capture_output=True, check=False)
     assert b"Total" in result.stdout, result.stderr
     return time.perf_counter() - start
 
@@ -36,7 +38,8 @@ def saves(folder: Path, code: str) -> list[float]:
         for n in range(ROUNDS):
             wait_until_idle(psutil.Process(watcher.pid))
             start = time.perf_counter()
-            (folder / "ex2.py").write_text(f"{code}\n# save {n}\n", "utf-8")
+            edited = code.replace("len(y)", f"len(y) + 0 * {n}")  # in both cost functions
+            (folder / "ex2.py").write_text(edited, "utf-8")
             wait_for_report(watcher)
             seconds.append(time.perf_counter() - start)
         watcher.terminate()
