@@ -135,7 +135,7 @@ class Chooser:
         return (found.name, found.parameters) == (function.name, function.parameters)
 
     def _follows(self, meaning: Meaning) -> bool:
-        """A meaning holds if it makes some part right, and no part is right only without it."""
+        """A meaning holds if it makes some values right, and no part is right only without it."""
         if meaning not in self._meanings:
             gains = losses = False
             for function in self.key.functions.values():
@@ -143,7 +143,9 @@ class Chooser:
                     continue
                 runs = self.free_runs(function)
                 right = self._right_parts(function, runs)
-                if not right:
+                if not right:  # wrong either way, but its hint is better under what fits
+                    fit = Search(self.caller, function).fit
+                    gains |= _uses(runs, meaning) and fit(runs[0]).right_values > 0
                     continue
                 choices = open_choices(function).fixing(meaning, not _uses(runs, meaning))
                 other = best_runs(self.caller, function, self._plain[function.name], choices)

@@ -69,10 +69,18 @@ class Search:
     def best(self, route: Route, choices: Choices, start: Run | None) -> Run:
         """The best run of a definition. `start`, which is already made, wins a tie."""
         best = start or Run(route, [])
-        probe = self._probe_case(best)
-        to_beat = self._fit_on(probe, best.results[probe]) if best.results else Fit()
         matrices = self._caller.loaded.uses_matrix_class
         every = candidates.conventions(self._function, route.found, choices, matrices)
+        # Code may be right on one part's cases, and wrong under every convention on another's.
+        for cases in dict.fromkeys(tuple(part.cases) for part in self._parts):
+            probe = self._probe_case(best, cases)
+            if probe is not None:
+                best = self._improve(best, route, every, probe)
+        return best
+
+    def _improve(self, best: Run, route: Route, every: list[Convention], probe: int) -> Run:
+        """Try every convention on one case, and on all cases those that beat `best` there."""
+        to_beat = self._fit_on(probe, best.results[probe]) if best.results else Fit()
         deadline = self._caller.backend.spent + TIME_LIMITS * self._caller.key.time_limit
 
         wrong: dict[bytes, tuple[Fit, Route]] = {}  # by their values, which many share
@@ -127,12 +135,12 @@ class Search:
             return readings[0]
         return max(readings, key=lambda pair: self._fit_on(case, pair[1]))
 
-    def _probe_case(self, start: Run) -> int:
-        """A small case with many different sizes, on which `start` fails."""
-        positions = list(range(len(self._function.cases)))
-        if start.results:
-            positions = [n for n in positions if not self._is_whole(n, start.results[n])] or [0]
-        return min(positions, key=lambda n: _vagueness(self._function.cases[n].arguments))
+    def _probe_case(self, best: Run, cases: tuple[int, ...]) -> int | None:
+        """A small one of these cases, with many different sizes, on which `best` fails."""
+        failing = [n for n in cases if not best.results or not self._is_whole(n, best.results[n])]
+        if not failing:
+            return None
+        return min(failing, key=lambda n: _vagueness(self._function.cases[n].arguments))
 
     def _fit_on(self, case: int, result: Result) -> Fit:
         fit = fit_of(self._parts, {case: result}, self._names)

@@ -145,18 +145,19 @@ def test_one_part_alone_is_judged_as_in_the_whole_run(graded):
     assert failures(report) == {"closest": "counts-from-one"}
 
 
-def test_unrolling_by_columns(graded):
-    code = """
+@pytest.mark.parametrize(("penalty", "score"), [("strength", 70), ("3 * strength", 50)])
+def test_unrolling_by_columns_with_a_right_or_a_wrong_penalty(graded, penalty, score):
+    code = f"""
         import numpy as np
         def cofiCostFunc(params, Y, R, users, movies, features, strength):
             X = params[: movies * features].reshape((movies, -1), order="F")
             T = params[movies * features :].reshape((users, -1), order="F")
-            E = (X @ T.T - Y) * R
+            E, strength = (X @ T.T - Y) * R, {penalty}
             grad = np.append((E @ T).ravel("F"), (E.T @ X).ravel("F")) + strength * params
             return ((E**2).sum() + strength * params @ params) / 2, grad
     """
     report = graded("ex8", code)
-    assert report.score == 70 and "unrolled by columns" in report.advice[0]
+    assert report.score == score and "unrolled by columns" in report.advice[0]
 
 
 def test_eigenvalues_as_a_diagonal_matrix(graded):
