@@ -41,7 +41,7 @@ class Wording:
             except Exception as error:
                 where = f"{self._key.exercise}/hints.toml, hint {finding.id!r}"
                 raise ExerciseError(f"{where}: {error}") from error
-        return self._notation.respell_names(" ".join(sentences))
+        return self._notation.respell_names(" ".join(filter(None, sentences)))
 
     def note(self, finding: Finding) -> str:
         """A remark about the whole submission."""

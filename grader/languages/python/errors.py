@@ -16,7 +16,10 @@ HABITS = {
     "python2-syntax": r"^[^#'\"]*(<>)|^(except [\w.]+, *\w+):",
     "magic": r"^([%!]+[a-z]\w*)",
     "lambda-name": r"\b(lambda)\s*(?:[,)*/=+-]|$)",
-    "missing-times": r"^[^#'\"]*?(?<![\w.])((?!0[xob]|[\d.]+(?:e[-+\d]|j\b))\d[\d.]*[A-Za-z]\w*)",
+    "missing-times": (
+        r"^[^#'\"]*?(?<![\w.])((?!0[xob]|[\d.]+(?:e[-+\d]|j\b))\d[\d.]*[A-Za-z]\w*)"
+        r"|^[^#'\"]*?(\([^()]*\)(?!(?:if|else|for|in|and|or|not|is|as)\b)[A-Za-z][\w.]*)"
+    ),
     "octave-operator": r"[A-Za-z_)\]]\w*\s*(\.[*/^])",
     "octave-index": r"^(?!def |.*lambda\b).*?(\w+\([^()\[\]{}]*:[^()\[\]{}]*\))",
     "octave-transpose": r"^[^'\"#]*?(\w*[\w)\]]')\s*(?:[*@.)/;,+-]|$)",
@@ -49,6 +52,8 @@ EXCEPTIONS = {
         r"|^AttributeError: `np\.(\w+)` was removed"
         r"|^AttributeError: '(?:DataFrame|Series)' .* '(as_matrix|ix|append)'"
     ),
+    "not-in-module": r"^AttributeError: module '(?:numpy|math|scipy).*' has no attribute '(\w+)'",
+    "indexed-function": r"'(?:function|numpy.ufunc|numpy._ArrayFunction\w+)' object is not subscr",
     "flat-start": r"'x0' must only have one dimension",
     "none-value": r"^(?:TypeError|AttributeError): .*NoneType",
     "method-not-called": r"^(?:Type|Attribute)Error: .*(?:builtin_function_or_method|'method')",
