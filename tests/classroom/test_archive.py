@@ -79,7 +79,7 @@ def test_other_refusals_name_the_cause(zipped):
     for data, reason in [
         (bytes(locked), "needs a password"),
         (zipped({"ex2.py": "1"}, zipfile.ZIP_BZIP2), "unusual way"),
-        (zipped({"ex2.py": "1"})[:-10], "not a whole zip"),
+        (zipped({"ex2.py": "1"})[:-10], "not a valid zip"),
         (zipped([("ex2.py", "1"), ("ex2.py", "2")]), "two different files"),
         (zipped({"a/" * 500 + "ex2.py": "1"}), "longer than 1,000"),
     ]:
