@@ -44,7 +44,7 @@ def test_a_link_is_refused(zipped):
 def test_depth(zipped):
     data = zipped({"b.zip": zipped({"c.zip": zipped({"ex2.py": "1"})})})
     assert read(data) == {"a/b/c/ex2.py": b"1"}
-    with refused("more than 3 deep"):
+    with refused("more than 3 levels deep"):
         read(zipped({"z.zip": data}))
 
 
