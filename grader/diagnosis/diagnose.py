@@ -10,19 +10,19 @@ from grader.diagnosis import (
     advice,
     algebra,
     conditions,
-    conventions,
     errors,
     fixed_sizes,
-    inside,
     items,
     known,
     lines,
-    patterns,
+    other_conventions,
     probes,
+    relations,
     repair,
     requirements,
     root_cause,
     symptoms,
+    wrong_piece,
 )
 from grader.diagnosis.context import Context
 from grader.diagnosis.locating import rules as locating
@@ -42,7 +42,7 @@ class Rule(NamedTuple):
 
 # These explain a part on their own, whatever values it gave.
 OVERRIDING = [
-    Rule(conventions.under_another_name, needs="other-conventions"),
+    Rule(other_conventions.under_another_name, needs="other-conventions"),
     Rule(requirements.missing_names),
     Rule(absence.missing),
     Rule(requirements.forbidden),
@@ -56,19 +56,19 @@ RULES = [
     Rule(requirements.expected_exception),
     Rule(requirements.stopped_in_scenario),
     Rule(requirements.unchanged_argument),
-    Rule(conventions.other_returned_values, needs="other-conventions"),
+    Rule(other_conventions.other_returned_values, needs="other-conventions"),
     Rule(lines.nothing_kept, needs="trace"),
     Rule(symptoms.returned_values, wants_details=True),
     Rule(symptoms.telling_difference),
     Rule(requirements.wrong_property),
     Rule(requirements.wrong_truth),
-    Rule(inside.form),
-    Rule(inside.relation),
-    Rule(conventions.other_arguments, needs="other-conventions"),
+    Rule(wrong_piece.form),
+    Rule(wrong_piece.relation),
+    Rule(other_conventions.other_arguments, needs="other-conventions"),
     Rule(locating.column_meets_vector, needs="trace"),
     Rule(algebra.factors),
     Rule(items.backwards),
-    Rule(patterns.relation_of_arrays),
+    Rule(relations.relation_of_arrays),
     Rule(probes.global_variable, needs="set-variables"),
     Rule(probes.integer_input),
     Rule(repair.edits_after_a_timeout, needs="edit"),
@@ -78,8 +78,8 @@ RULES = [
     Rule(locating.unused_value, needs="trace"),
     Rule(locating.misshapen_step, needs="trace"),
     Rule(repair.edits, needs="edit"),
-    Rule(patterns.relation_of_plain_values),
-    Rule(inside.difference),
+    Rule(relations.relation_of_plain_values),
+    Rule(wrong_piece.difference),
     Rule(items.turned_or_unchanged, wants_details=True),
     Rule(items.difference, wants_details=True),
     Rule(symptoms.clear_difference, wants_details=True),
@@ -103,7 +103,7 @@ DETAILS = [
 # Each of these may add a remark that costs nothing.
 ADVICE = [
     Rule(requirements.carried_forward),
-    Rule(conventions.accepted),
+    Rule(other_conventions.accepted),
     Rule(advice.changed_arguments),
     Rule(advice.loop),
     Rule(advice.free_cases),
@@ -121,7 +121,7 @@ def diagnose(context: Context) -> list[Finding]:
     changed = _apply(Rule(symptoms.changed_arguments), context) if cost else []
     causes = _causes(context)
     if all(cause.id != "table-cell" for cause in causes):
-        causes += _apply(Rule(inside.wrong_cell), context)
+        causes += _apply(Rule(wrong_piece.wrong_cell), context)
     # What costs the most points comes first.
     return changed + causes if cost == 1 else causes + changed
 

@@ -28,8 +28,8 @@ import pytest
 import support
 from grader.authoring.key.find import key_for
 from grader.course import Course
-from grader.diagnosis.patterns import RELATIONS
-from grader.languages.python.editing.rules import RULES
+from grader.diagnosis.relations import RELATIONS
+from grader.languages.python.editing.rewrites import RULES
 
 CATALOGUE = support.ROOT / "grader/formats/catalogues/en"
 NOT_HINTS = (

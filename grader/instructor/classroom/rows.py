@@ -2,6 +2,7 @@
 
 from typing import Literal, NamedTuple
 
+from grader.formats.labels import label
 from grader.instructor.classroom.roster import Entry
 
 
@@ -65,19 +66,19 @@ class Marking(NamedTuple):
             elif part.comment:
                 said.append(f"{part.label} {part.comment}")
         for extra in self.extras:
-            points = f"Total: {extra.points:+g}." if extra.points else ""
+            points = f"{label('total')}: {extra.points:+g}." if extra.points else ""
             said.append(f"{points} {extra.comment}".strip())
         return [sentence for sentence in said if sentence]
 
     def in_words(self) -> list[str]:
         """The score, where points were lost, and the instructor's comments."""
-        sentences = [f"Score: {self.so_far:g} / {self.max_score:g}."]
+        sentences = [f"{label('score')}: {self.so_far:g} / {self.max_score:g}."]
         for part in self.parts:
             if part.score is not None and part.score < part.max_score and not part.adjusted:
                 sentences.append(f"{part.label} {part.score:g} / {part.max_score:g}.")
         for comment in self.comments:
             sentences.append(comment if comment.endswith((".", "!", "?")) else f"{comment}.")
-        sentences.append(f"Fingerprint: {self.fingerprint}.")
+        sentences.append(f"{label('fingerprint').capitalize()}: {self.fingerprint}.")
         return sentences
 
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from grader.errors import SubmissionError
 from grader.languages.backend import Backend, Stop, Terminal
-from grader.languages.python import errors, libraries, literals, octave_habits, packages, prompt
+from grader.languages.python import libraries, literals, octave_habits, packages, problems, prompt
 from grader.languages.python.author import AuthorsCode
 from grader.languages.python.messages import (
     Cold,
@@ -139,7 +139,7 @@ class PythonBackend(Backend):
         return PythonBackend(self._launcher, request, self._time_limit, self._author)
 
     def name_problem(self, problem: Problem) -> Finding:
-        return octave_habits.widened(errors.name(problem), self._request.files)
+        return octave_habits.widened(problems.name_problem(problem), self._request.files)
 
     def write_call(
         self, name: str, arguments: Mapping[str, Any], keywords: Mapping[str, Any]

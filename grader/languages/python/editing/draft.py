@@ -59,7 +59,7 @@ class Draft:
                     yield self._apply(kind, rule, matches[rule.pattern_text], variable)
 
     def _matches(
-        self, rule: patterns.Rule, lines: set[int] | None
+        self, rule: patterns.Rewrite, lines: set[int] | None
     ) -> list[tuple[Any, dict[str, ast.AST]]]:
         found = []
         for node in self._nodes[rule.node_type]:
@@ -72,7 +72,7 @@ class Draft:
     def _apply(
         self,
         kind: str,
-        rule: patterns.Rule,
+        rule: patterns.Rewrite,
         matches: list[tuple[Any, dict[str, ast.AST]]],
         variable: str,
     ) -> list[Edit]:

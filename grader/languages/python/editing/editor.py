@@ -9,7 +9,7 @@ from types import CodeType, FunctionType
 from typing import Any, NamedTuple
 
 from grader.languages.edits import MAX_EDITS, Edit, Splice, at_once
-from grader.languages.python.editing import moves, rules
+from grader.languages.python.editing import moves, rewrites
 from grader.languages.python.editing.draft import Draft
 from grader.languages.python.loading.statements import Statement
 from grader.model.calls import EditScope, Place
@@ -77,9 +77,9 @@ class Editor:
 def _edits(draft: Draft, lines: set[int] | None, arrays: bool) -> Iterator[Edit]:
     """Each rule at each place where it fits, and at all of them: a slip is often repeated."""
     edits = [edit for edit in moves.edits(draft) if lines is None or edit.line in lines]
-    for found in draft.rewrites(rules.RULES if arrays else rules.WITHOUT_ARRAYS, lines):
+    for found in draft.rewrites(rewrites.RULES if arrays else rewrites.WITHOUT_ARRAYS, lines):
         edits += found + _together(found)
-    edits.sort(key=lambda edit: edit.kind not in rules.BEFORE_MOVES)
+    edits.sort(key=lambda edit: edit.kind not in rewrites.BEFORE_MOVES)
     seen = set()
     for edit in edits:
         if edit.splices not in seen:
@@ -89,7 +89,7 @@ def _edits(draft: Draft, lines: set[int] | None, arrays: bool) -> Iterator[Edit]
 
 def _together(edits: list[Edit]) -> list[Edit]:
     """One rule's edits made at once: those that change the same code, and all of them."""
-    if not edits or edits[0].kind in rules.NEVER_REPEATED:
+    if not edits or edits[0].kind in rewrites.NEVER_REPEATED:
         return []
     groups: dict[str, list[Edit]] = {}
     for edit in edits:

@@ -15,7 +15,7 @@ from typing import Any
 _HOLE = re.compile(r"\b[A-DFKMNPQV]\b")
 
 
-class Rule:
+class Rewrite:
     """One pattern with its replacement."""
 
     def __init__(self, text: str) -> None:
@@ -50,9 +50,9 @@ class Rule:
 
 
 @cache
-def parsed(text: str) -> Rule:
+def parsed(text: str) -> Rewrite:
     """The same object for the same text, so that each is parsed once."""
-    return Rule(text)
+    return Rewrite(text)
 
 
 def _fits(pattern: Any, node: Any, holes: dict[str, ast.AST], variables: Collection[str]) -> bool:

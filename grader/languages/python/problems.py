@@ -119,7 +119,7 @@ _LOOK_ALIKES = {
 }
 
 
-def name(problem: Problem) -> Finding:
+def name_problem(problem: Problem) -> Finding:
     """Its facts are the `problem`, the `name` that the pattern picked out, and `bad_argument`."""
     facts = {"problem": problem, "name": "", "bad_argument": problem.type in BAD_ARGUMENT}
     if problem.type == "NoDebugger":

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from grader.diagnosis import algebra, patterns
+from grader.diagnosis import algebra, relations
 from grader.diagnosis.context import Context
 from grader.diagnosis.symptoms import wrong_name
 from grader.model import tables
@@ -41,7 +41,7 @@ def relation(context: Context) -> list[Finding]:
     if not narrowed.failing:
         return []
     inner = with_fields(context, attempt=narrowed)
-    return algebra.factors(inner) or patterns.relation_of_arrays(inner)
+    return algebra.factors(inner) or relations.relation_of_arrays(inner)
 
 
 def difference(context: Context) -> list[Finding]:
