@@ -6,10 +6,11 @@ from typing import Any
 
 from grader.diagnosis.context import Context
 from grader.diagnosis.symptoms import wrong_name
+from grader.model import codec
 from grader.model.finding import Finding
 from grader.model.kinds import Opaque
 
-Items = list[str]  # each item's text, so that any kind of item can be counted
+Items = list[bytes]  # each item packed, so that any kind of item can be counted
 
 # The first that holds on every failing case describes the result.
 DIFFERENCES: dict[str, Callable[[Items, Items], bool]] = {
@@ -72,4 +73,6 @@ def _pairs(context: Context) -> dict[int, tuple[Items, Items]]:
 
 
 def _items(value: Any) -> Items | None:
-    return [repr(item) for item in value] if isinstance(value, list | tuple | str) else None
+    if not isinstance(value, list | tuple | str):
+        return None
+    return [codec.pack(item) for item in value]

@@ -7,7 +7,7 @@ from scipy.optimize import approx_fprime, minimize
 from sklearn.linear_model import LogisticRegression
 
 from grader.authoring import load
-from grader.authoring.key.build import build
+from grader.authoring.key.build import KeyBuilder, build
 from grader.scoring.scorer import Scorer
 from solutions.ex2 import ex2
 from support import COURSE, ROOT, failures, run_json, solution
@@ -94,14 +94,14 @@ STYLES = {
 @pytest.mark.slow
 @pytest.mark.parametrize("first", range(0, 200, 50))
 def test_on_200_seeds_the_stub_scores_0_and_every_right_style_100(graded, first):
-    exercise = load.exercise(COURSE.folder("ex2"))
+    builder = KeyBuilder(load.exercise(COURSE.folder("ex2")))
     codes = {name: solution("ex2") + textwrap.dedent(code) for name, code in STYLES.items()}
     codes |= {"solution": solution("ex2"), "stub": (ROOT / "exercises/ex2/ex2.py").read_text()}
     for seed in range(first, first + 50):
-        key = build(exercise, seed, explain=False)
+        key = builder.build(seed, "scores")
         for name, code in codes.items():
             with Scorer(key, {"ex2.py": code.encode()}, graded.backends) as scorer:
-                score = sum(scorer.attempt(part).score for part in key.parts if part.points)
+                score = scorer.score()
             assert score == (0 if name == "stub" else 100), (name, seed)
 
 

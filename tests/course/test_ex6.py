@@ -6,7 +6,7 @@ from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import SVC
 
 from grader.authoring.key.find import key_for
-from support import COURSE, ROOT, failures, notebook, part, seeds
+from support import COURSE, ROOT, failures, notebook, part, seeds, slow
 
 ex6 = runpy.run_path(str(ROOT / "solutions/ex6/ex6.py"))
 VALUES = [0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30]
@@ -189,7 +189,11 @@ WRONG = [
 ]
 
 
-@pytest.mark.parametrize(("id", "mistake", "code"), WRONG, ids=[row[1] for row in WRONG])
+# Each search trains hundreds of models.
+TIERED = [slow(*row) if row[0] == "search" else row for row in WRONG]
+
+
+@pytest.mark.parametrize(("id", "mistake", "code"), TIERED, ids=[row[1] for row in WRONG])
 def test_wrong_code_is_named(graded, id, mistake, code):
     assert failures(graded.over("ex6", code)) == {id: mistake}
 

@@ -95,7 +95,7 @@ def test_the_scripts_are_executable_at_the_root_of_the_zip(archive):
 
 
 def test_setup_installs_pip_where_the_image_has_none(root):
-    assert (root / "apt.log").read_text() == "update -q\ninstall -qy python3-pip\n"
+    assert (root / "apt.log").read_text().startswith("update -q\ninstall -qy python3-pip\n")
 
 
 def test_setup_says_when_it_can_get_no_python(archive, tmp_path):

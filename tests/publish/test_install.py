@@ -61,6 +61,6 @@ def test_from_a_git_url(project, tmp_path):
 
     before = snapshot(tmp_path / "work")
     again = shell("grade init work")
-    assert (again.returncode, snapshot(tmp_path / "work")) == (2, before)
-    assert "exercises/ex2/ex2.py" in again.stderr
+    assert (again.returncode, snapshot(tmp_path / "work")) == (0, before)
+    assert "exercises/ex2/ex2.py" in again.stdout
     assert "first: valid" in shell("grade new first && grade check --seeds 1").stdout

@@ -103,7 +103,7 @@ def test_the_summary_and_an_annotation_give_the_hint_at_the_students_line(tamper
     _, runner, result = tampered
     error, score = commands(result.stdout)
     assert (error.name, error.properties["file"]) == ("error", EX2)
-    assert WRONG.splitlines()[int(error.properties["line"]) - 1].startswith("def costFunctionReg")
+    assert "theta**2" in WRONG.splitlines()[int(error.properties["line"]) - 1]
     assert "intercept" in error.message and "intercept" in runner.summary
     assert (score.name, score.message) == ("notice", "ex2: 85 / 100")
     assert "stats" not in runner.summary  # only the base touched it

@@ -61,7 +61,7 @@ def test_no_reference_or_mistake_is_released_even_from_an_untidy_course(course, 
 def test_a_release_gives_the_reports_of_the_course(course, release, tmp_path, name, code, mistake):
     work = write(tmp_path, {f"{name}.py": code})
     report = run_json(name, work, cwd=release)
-    assert report == run_json(name, work, cwd=course)
+    assert report | {"course": str(course.resolve())} == run_json(name, work, cwd=course)
     assert mistake in [part["mistake"] for part in report["parts"]]
 
 
