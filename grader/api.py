@@ -51,13 +51,16 @@ class ExerciseGrader:
         self._key: Key | None = None
         self._key_source: object = None
         self._earlier: EarlierReplies | None = None
+        heavy = libraries_of(course, name)
+        will_reuse = bool(self._replies_file and self._replies_file.exists())
+        self._starts_slowly = libraries.PYPLOT in heavy and not will_reuse
         self.backends = Backends(
             [*course.secrets(), self.path],
-            libraries_of(course, name),
+            heavy,
             spares=SPARE_WORKERS,
             must_confine=not is_own and not no_sandbox,
             expected=self.path,
-            will_reuse=bool(self._replies_file and self._replies_file.exists()),
+            will_reuse=will_reuse,
         )
 
     def __enter__(self) -> "ExerciseGrader":
@@ -78,9 +81,12 @@ class ExerciseGrader:
 
     def grade(self, seed: int | None = None, parts: Sequence[str] = ()) -> "Report":
         """Grade the work as it is now: these parts, or all of them."""
+        from grader.formats import catalogue
         from grader.grading import grade_files
 
         key = self._key_for(seed)
+        if self._starts_slowly:
+            catalogue.prepare()
         with self.backends.reusing(self._earlier_replies() if seed is None else None):
             report = grade_files(key, self.read, self.backends, parts)
         self.backends.get_ready()
@@ -89,9 +95,7 @@ class ExerciseGrader:
         report.folder = printable(near.as_posix())
         report.course = printable(self.course.label)
         if self.course.lies_in(self.path):
-            from grader.formats.catalogue import say
-
-            report.notes.append(say("course-in-the-work"))
+            report.notes.append(catalogue.say("course-in-the-work"))
         return report
 
     def _key_for(self, seed: int | None) -> "Key":

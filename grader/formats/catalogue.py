@@ -37,6 +37,11 @@ def fill(source: str, language: str, facts: dict[str, Any]) -> str:
     return " ".join(source.split())
 
 
+def prepare() -> None:
+    """Import Jinja now, for a caller that would otherwise only wait."""
+    _environment("python")
+
+
 @functools.cache
 def entries(language: str = "python") -> dict[str, str]:
     """Every template by its id."""
