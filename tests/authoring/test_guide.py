@@ -36,15 +36,18 @@ def test_it_names_mistakes_with_and_without_a_written_hint(quad):
     assert "have the same weight" in graded(quad, "- (y[0] + y[-1]) / 2", "")["parts"][0]["hint"]
 
 
+@pytest.mark.slow
 def test_its_walkthrough_passes_a_function(quad):
     result = run("run", "quad", "solutions/quad", cwd=quad)
     assert result.returncode == 0 and "area: 2.0003" in result.stdout
 
 
+@pytest.mark.slow
 def test_credit_by_case(quad):
     assert graded(quad, "return value,", "return value * (n > 4),")["parts"][2]["score"] == 20
 
 
+@pytest.mark.slow
 def test_a_cached_key_follows_the_solution_and_gives_the_same_hints(quad):
     edit(quad, "hints.toml", "{{ n + 1 }}", "{{ range(n + 1) | length }}")
     fresh, cached = (graded(quad, "- (y[0] + y[-1]) / 2", "") for _ in range(2))

@@ -80,6 +80,7 @@ def test_a_range_of_right_answers_is_shown(course):
     assert "anything from 1 to 5" in part["example"]["expected"]
 
 
+@pytest.mark.slow
 def test_a_helper_is_released_only_if_it_is_supplied(course):
     def release(supplied):
         text = EXERCISE.replace('"Roots"', f'"Roots", supplied=[{supplied}]')

@@ -76,6 +76,7 @@ def test_the_summary(done):
     assert "Not entered in the gradebook: 6" in done.result.stdout
 
 
+@pytest.mark.slow
 def test_a_row_can_be_reproduced(done):
     row = done.rows["李雷"]
     report = run_json("ex2", done.out / "submissions" / row["id"], "--seed", row["seed"])

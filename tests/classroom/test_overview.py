@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -29,6 +30,7 @@ def groups(html):
     return [linked(article) for article in html.split("<article")[1:]]
 
 
+@pytest.mark.slow
 def test_students_are_counted_once_for_each_cause(classroom):
     classroom.hand_in(
         {
@@ -52,6 +54,7 @@ def test_students_are_counted_once_for_each_cause(classroom):
     assert rates == ["100", "100", "71", "71", "100", "43", "43"]  # 3 of 7 is 42.9%
 
 
+@pytest.mark.slow
 def test_the_instructor_is_not_addressed_as_the_student(classroom):
     classroom.hand_in(
         {

@@ -12,6 +12,7 @@ def test_a_new_exercise_in_an_empty_folder_is_valid_and_gives_its_hints(tmp_path
     assert [part["mistake"] for part in report["parts"]] == ["not-centred", None]
 
 
+@pytest.mark.slow
 def test_a_new_exercise_joins_the_course_around_it(course, tmp_path):
     root = copy(course, tmp_path / "course")
     succeed("new", "ex9", cwd=root / "exercises/ex2")

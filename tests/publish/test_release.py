@@ -75,6 +75,7 @@ def test_the_walkthrough_of_a_release_knows_the_right_values(release, tmp_path):
     assert (work / "figures/ex2/admissions.png").read_bytes().startswith(b"\x89PNG")
 
 
+@pytest.mark.slow
 def test_another_seed_needs_the_solution(release):
     result = run("stats", "--seed", 1, cwd=release)
     assert (result.returncode, result.stdout) == (2, "")
@@ -162,6 +163,7 @@ def test_an_edited_manifest_cannot_cost_a_file(small, tmp_path):
         assert outside.exists()
 
 
+@pytest.mark.slow
 def test_an_exercise_at_fault_releases_nothing(small):
     root, out = small
     write(root, {"solutions/stats/walkthrough.py": "from .stats import variance\n"})

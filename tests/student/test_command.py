@@ -55,6 +55,7 @@ def test_piped_text_is_plain_and_fits_80_columns(wrong):
     assert max(map(len, text.splitlines())) <= 80
 
 
+@pytest.mark.slow
 def test_colour_is_for_terminals_that_want_it(wrong):
     assert b"\x1b[" in on_a_terminal("ex2", wrong, env={"NO_COLOR": ""})
     assert b"\x1b[" not in on_a_terminal("ex2", wrong, env={"NO_COLOR": "1"})

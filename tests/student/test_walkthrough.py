@@ -70,6 +70,7 @@ def test_other_data_gets_its_own_expected_values(tmp_path):
     assert result.returncode == 0 and "-12.0092" not in result.stdout
 
 
+@pytest.mark.slow
 def test_the_original_data_gives_the_published_figures(course_data, tmp_path):
     result = run("run", "ex2", EX2, "--data", course_data, "--out", tmp_path)
     assert result.returncode == 0 and "expected -25.161, 0.206, 0.201 ok" in result.stdout
