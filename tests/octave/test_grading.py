@@ -38,6 +38,12 @@ def test_other_right_ways_pass(graded, solution, name, old, new):
     assert failures(graded(name, solution(name, old, new))) == {}
 
 
+def test_one_function_cannot_make_another_fail(graded, solution):
+    files = solution("ex2", PREDICT, f"global spoilt; {PREDICT} if spoilt, p = !p; end;")
+    files["plotData.m"] = "function plotData(X, y)\n  global spoilt; spoilt = true;\nend"
+    assert list(failures(graded("ex2", files))) == ["plot"]
+
+
 @pytest.mark.parametrize(
     ("name", "id", "old", "new", "mistake", "words"),
     [

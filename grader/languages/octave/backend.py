@@ -56,7 +56,8 @@ class OctaveBackend(Backend):
 
     def load(self) -> Loaded:
         """This only reads the files. Octave reports a syntax error when the function is called."""
-        loaded = Loaded()
+        own = self._program.own.values()
+        loaded = Loaded(is_stateless=not any(file.may_keep_state for file in own))
         for wanted in self._wanted:
             if wanted.name in self._candidates:
                 loaded.found[wanted.name] = self._found(wanted)

@@ -11,6 +11,12 @@ from grader.model.calls import Place
 ASSIGNING = ("=", "+=", "-=", "*=", "/=", "^=")
 MAX_SHOWN = 300  # characters of a line
 
+# Names of what outlasts a call: shared variables, settings, the path, files, and code in text.
+_LASTING = re.compile(
+    r"\b(global|persistent|assignin|eval\w*|feval|str2func|builtin|source|run|autoload|clear\w*"
+    r"|warning|pkg|\w*path|cd|chdir|fopen|fclose|save|\w*write|delete|unlink|rename|mlock)\b"
+)
+
 
 class Header(NamedTuple):
     """The line that starts a function."""
@@ -110,6 +116,12 @@ class MFile:
     def has_loop(self) -> bool:
         """Whether any of its functions has a loop."""
         return any(each[0].text in ("for", "while", "do") for each in self.statements)
+
+    @cached_property
+    def may_keep_state(self) -> bool:
+        """Whether calling it might affect a later call. Octave passes everything by value."""
+        texts = (token.text for statement in self.statements for token in statement)
+        return self.is_script or any(_LASTING.search(text) for text in texts)
 
     def place(self, line: int) -> Place:
         """A line of the file. One that is past the end stands for the last line of code."""
