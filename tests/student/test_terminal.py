@@ -61,7 +61,8 @@ def test_what_is_wrong_comes_before_what_is_fine():
 
 
 def test_a_clean_pass_does_not_load_jinja():
-    result = run("ex2", "solutions/ex2/ex2.py", env={"PYTHONPROFILEIMPORTTIME": "1"})
+    """On an exercise with a plot, a first run loads it on purpose while it waits for pyplot."""
+    result = run("ex1", "solutions/ex1/ex1.py", env={"PYTHONPROFILEIMPORTTIME": "1"})
     assert "100 / 100" in result.stdout and "msgspec" in result.stderr
     assert not {"jinja2", "pygments", "wcwidth"} & set(result.stderr.split())
 
