@@ -11,11 +11,15 @@ import numpy as np
 from grader.languages.backend import Backend
 from grader.model.definitions import Loaded
 from grader.model.key import Key
+from grader.model.kinds import Drawing, Sparse, Table, Tensor
+from grader.model.values import inside
 from grader.scoring.attempt import Attempt
 from grader.scoring.route import Result
 from grader.scoring.scorer import Scorer
 
 PATIENCE = 0.25  # the share of the time limit that a further call may take
+
+_ARRAYS = (np.ndarray, Table, Sparse, Tensor, Drawing)
 
 T = TypeVar("T")
 
@@ -56,6 +60,15 @@ class Context:
             if any(isinstance(value, np.ndarray | float) for value in values):
                 return True
         return False
+
+    @cached_property
+    def has_arrays(self) -> bool:
+        """Whether the function takes or gives arrays, tables or figures: more than plain Python."""
+        for case in self.attempt.cases:
+            values = [*self.attempt.arguments(case), *self.attempt.part.expected[case].values()]
+            if any(isinstance(each, _ARRAYS) for each in inside(values)):
+                return True
+        return not self.attempt.cases
 
     def once(self, memo: tuple[str, str], work: Callable[[], T]) -> T:
         """The result of `work`, which is done only once for each `memo` in a submission."""

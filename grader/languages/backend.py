@@ -18,6 +18,7 @@ Ability = Literal[
     "answer-calls",  # it obeys `Calls.answered`
     "edit",  # it lists `suspects`, and obeys `Calls.edits`
     "trace",  # it lists `expressions`, and obeys `Calls.record` and `Calls.substitutions`
+    "history",  # it obeys `Calls.history`
     "find-change",  # it obeys `Calls.find_change`
     "debug",  # it has `debug`
 ]

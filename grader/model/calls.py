@@ -69,6 +69,7 @@ class Calls(Struct, tag=True):
     edits: list[list[int]] = []  # for each call, positions among the function's suspects
     edit_scope: EditScope = field(default_factory=EditScope)  # with which those were listed
     record: bool = False  # the values of the function's expressions
+    history: bool = False  # which of its statements ran, and what they changed
     substitutions: list[bytes] = []  # for each call, a packed Trace of values to use instead
     find_change: bool = False  # only look for the line that changes an argument
     keywords: dict[str, int] = {}  # the positions of the arguments that are passed by name
@@ -88,6 +89,7 @@ class Outcome(Struct, tag=True):
     printed: Text = ""
     warning: Text = ""
     trace: bytes = b""  # a packed Trace, if one was asked for
+    history: bytes = b""  # a packed History, if one was asked for
     changed_at: Place | None = None  # if that was asked for
     arguments: list[Any] = []  # those that were to be read back
 

@@ -49,6 +49,7 @@ class PythonBackend(Backend):
             "edit",
             "debug",
             "trace",
+            "history",
             "find-change",
         }
     )

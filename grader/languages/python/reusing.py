@@ -115,4 +115,4 @@ def _names_lines(reply: Any) -> bool:
     """Whether the reply would differ if the same code stood on other lines."""
     if not isinstance(reply, list):
         return True
-    return any(outcome.problem or outcome.changed_at for outcome in reply)
+    return any(outcome.problem or outcome.changed_at or outcome.history for outcome in reply)

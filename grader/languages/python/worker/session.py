@@ -6,21 +6,23 @@ from collections.abc import Iterator
 from grader.languages.python.editing.editor import Editor
 from grader.languages.python.loading.program import Program
 from grader.languages.python.messages import Edits, Expressions, ListEdits, ListExpressions, Request
+from grader.languages.python.recorder import Recorder
 from grader.languages.python.tracing.tracer import Source, Tracer
 from grader.languages.python.worker import argument_changes
 from grader.languages.python.worker.call import call
 from grader.languages.python.worker.capture import Console
-from grader.model import traces
+from grader.model import codec, traces
 from grader.model.calls import Calls, EditScope, Outcome
 
 
 class Session:
-    """Keeps the editors and tracers of its functions from one request to the next."""
+    """Keeps the editors, tracers and recorders from one request to the next."""
 
     def __init__(self, program: Program, console: Console) -> None:
         self._program, self._console = program, console
         self._editors: dict[tuple[object, ...], Editor] = {}
         self._tracers: dict[str, Tracer] = {}
+        self._recorders: dict[str, Recorder] = {}
 
     def answer(self, request: Request) -> Iterator[Edits | Expressions | Outcome]:
         """The replies to a request: for `Calls`, one for each list of arguments."""
@@ -47,6 +49,11 @@ class Session:
                 outcome = self._call(calls, index)
             outcome.trace = traces.pack(trace)
             return outcome
+        if calls.history:
+            with self._recorder(calls.function).recording() as history:
+                outcome = self._call(calls, index)
+            outcome.history = codec.pack(history)
+            return outcome
         if calls.find_change:
             function = self._program.functions[calls.function]
             place = argument_changes.first_change(
@@ -64,6 +71,11 @@ class Session:
         if memo not in self._editors:
             self._editors[memo] = Editor(self._program.own_functions(wanted), scope)
         return self._editors[memo]
+
+    def _recorder(self, wanted: str) -> Recorder:
+        if wanted not in self._recorders:
+            self._recorders[wanted] = Recorder(self._program.own_functions(wanted))
+        return self._recorders[wanted]
 
     def _tracer(self, wanted: str) -> Tracer:
         if wanted not in self._tracers:
