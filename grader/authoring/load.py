@@ -15,6 +15,7 @@ from typing import Any
 
 from grader.authoring.exercise import Exercise
 from grader.errors import ExerciseError, GradeError
+from grader.model import hints_file
 
 _packages = itertools.count()
 
@@ -113,11 +114,6 @@ def hints(folder: Path) -> dict[str, str]:
     """The templates in hints.toml. One under `[part]` is stored as "part/id"."""
     file = folder / "hints.toml"
     try:
-        entries = tomllib.loads(file.read_text("utf-8-sig")) if file.is_file() else {}
+        return hints_file.templates(file.read_text("utf-8-sig")) if file.is_file() else {}
     except (tomllib.TOMLDecodeError, UnicodeError) as error:
         raise ExerciseError(f"{file}: {error}") from None
-    flat: dict[str, str] = {}
-    for name, entry in entries.items():
-        pairs = entry.items() if isinstance(entry, dict) else [("", entry)]
-        flat |= {f"{name}/{id}".rstrip("/"): str(template) for id, template in pairs}
-    return flat

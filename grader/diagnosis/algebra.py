@@ -66,7 +66,10 @@ class _Fit:
         self.case = np.repeat(np.arange(len(got)), [like.size for like in self.likes])
         self.monomials = factor.monomials(factor.symbols(attempt), len(got))
         self.scales = np.array([monomial.values for monomial in self.monomials])
-        self.whole = self._slot(Term(name, self.likes, part.mistakes), name, is_term=False)
+        # Many mistakes lead to the same label or choice, so that alone does not tell which it is.
+        is_telling = len(attempt.names) == 1 or isinstance(part.comparisons[name], Close)
+        mistakes = part.mistakes if is_telling else []
+        self.whole = self._slot(Term(name, self.likes, mistakes), name, is_term=False)
         self.terms = [self._slot(term, name, is_term=True) for term in part.terms]
         self.right = self.whole.numbers[0]
         usable = np.isfinite(self.scales).all(axis=0)[self.case]

@@ -21,7 +21,8 @@ def mistake(context: Context) -> list[Finding]:
 def can_hold(context: Context, known: Mistake) -> bool:
     """Whether the code has what the mistake needs. If it cannot be read, it may."""
     expressions = expressions_of(context) if known.only_with else []
-    return not expressions or any(re.search(known.only_with, each.code) for each in expressions)
+    code = "\n".join(each.code for each in expressions)
+    return not expressions or re.search(known.only_with, code) is not None
 
 
 def matching(

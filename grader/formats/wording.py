@@ -1,12 +1,12 @@
 """Findings in words, from the exercise's hints and the general catalogue."""
 
 import functools
-import tomllib
 from typing import Any
 
 from grader.errors import ExerciseError
 from grader.formats import catalogue, display
 from grader.languages.notation import notation
+from grader.model import hints_file
 from grader.model.finding import Finding
 from grader.model.key import Key
 from grader.scoring.attempt import Attempt
@@ -69,14 +69,8 @@ class Wording:
     @functools.cached_property
     def _authors_versions(self) -> dict[str, str]:
         """The author's hints that differ in this language. A part's own are in its table."""
-        versions = {}
         text = self._key.support.files.get(f"{self._language}/hints.toml", "")
-        for name, entry in tomllib.loads(text).items():
-            if isinstance(entry, str):
-                versions[name] = entry
-            else:
-                versions.update({f"{name}/{id}": hint for id, hint in entry.items()})
-        return versions
+        return hints_file.templates(text)
 
     def _facts(self, attempt: Attempt) -> dict[str, Any]:
         """What every template may use."""

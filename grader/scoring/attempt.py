@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from grader.model import values
+from grader.model.ambiguity import ambiguity
 from grader.model.calls import Outcome, Problem
 from grader.model.comparisons import Exact
 from grader.model.conventions import HANDOUT, Convention
@@ -153,11 +154,15 @@ class Attempt:
 
     @cached_property
     def shown(self) -> int:
-        """The failing case to show: the smallest, but the very one that ended a worker."""
+        """The failing case to show: the clearest, but the very one that ended a worker."""
         for case, outcome in enumerate(self.outcomes):
             if outcome.problem and outcome.problem.ends_worker:
                 return case
-        return self.failing[0] if self.failing else 0
+        return self.clearest(self.failing) if self.failing else 0
+
+    def clearest(self, cases: list[int]) -> int:
+        """The smallest of those among these cases whose sizes differ most."""
+        return min(cases, key=lambda case: (*ambiguity(self.named(case)), self.size(case)))
 
     @property
     def problem(self) -> Problem | None:

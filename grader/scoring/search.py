@@ -5,11 +5,11 @@ gets only inputs: each comparison is made here.
 """
 
 from dataclasses import dataclass
-from typing import Any
 
 from msgspec.structs import replace
 
 from grader.model import codec
+from grader.model.ambiguity import ambiguity
 from grader.model.calls import Outcome
 from grader.model.conventions import Convention
 from grader.model.key import Function, Part
@@ -140,7 +140,12 @@ class Search:
         failing = [n for n in cases if not best.results or not self._is_whole(n, best.results[n])]
         if not failing:
             return None
-        return min(failing, key=lambda n: _vagueness(self._function.cases[n].arguments))
+        return min(failing, key=self._unclearness)
+
+    def _unclearness(self, case: int) -> tuple[object, ...]:
+        stored = self._function.cases[case]
+        size = sum(getattr(argument, "size", 1) for argument in stored.arguments)
+        return *ambiguity(self._function.by_name(stored.arguments) | stored.sizes), size
 
     def _fit_on(self, case: int, result: Result) -> Fit:
         fit = fit_of(self._parts, {case: result}, self._names)
@@ -157,14 +162,3 @@ class Search:
 
     def _count(self, part: Part, given: list[str]) -> int:
         return len(part.comparisons.keys() & given & (self._names or set(given)))
-
-
-def _vagueness(arguments: list[Any]) -> tuple[int, int]:
-    """Low for a small case in which shapes cannot fit by chance."""
-    by_chance = size = 0
-    for argument in arguments:
-        shape = getattr(argument, "shape", ())
-        by_chance += 1 in shape or len(set(shape)) < len(shape)
-        by_chance += isinstance(argument, int | float) and argument == 0
-        size += getattr(argument, "size", 1)
-    return by_chance, size

@@ -85,7 +85,10 @@ for J in (cost, reg_cost.term("data term", data_cost)):
         eps=[1e-2, 1e-3, 1e-4, 1e-5],
         clip=[False, True],
     )
-cost.mistake("sigmoid-forgotten", lambda theta, X, y: loss(X @ theta, y))
+# This cost is nearly always NaN, as many others are. So the code must have no sigmoid at all, or
+# take the logarithm of a product.
+NO_SIGMOID = r"(?si)\A(?!.*(sigmoid|exp))|log\(\w+ ?(@|\.dot)"
+cost.mistake("sigmoid-forgotten", lambda theta, X, y: loss(X @ theta, y), only_with=NO_SIGMOID)
 
 for grad in (gradient, reg_gradient.term("data term", data_gradient)):
     grad.mistake("error-reversed", lambda theta, X, y: -data_gradient(theta, X, y))

@@ -60,9 +60,7 @@ def _record(context: Context) -> "Traced | None":
     alike = [case for case in small if _fails_like_shown(attempt, case)]
     if not expressions or not alike:
         return None
-    first = min(alike, key=lambda case: _ambiguity(attempt, case))
-    if not context.is_numeric and attempt.shown in alike:
-        first = attempt.shown
+    first = attempt.shown if attempt.shown in alike else attempt.clearest(alike)
     others = sorted(set(small) - {first}, key=attempt.right.__getitem__)
     cases = [first, *others[: MAX_CASES - 1]] if context.is_numeric else [first]
     inputs = [attempt.arguments(case) for case in cases]
@@ -83,21 +81,6 @@ def _fails_like_shown(attempt: Attempt, case: int) -> bool:
     if shown:
         return problem is not None and problem.place == shown.place
     return not attempt.right[case]
-
-
-def _ambiguity(attempt: Attempt, case: int) -> tuple[int, bool, int, int]:
-    """Low for a small case whose sizes all differ, so that nothing fits by chance."""
-    lengths: set[int] = set()
-    by_chance = 0
-    for value in attempt.named(case).values():
-        shape = getattr(value, "shape", ())
-        lengths.update(shape)
-        by_chance += 2 * shape.count(1) + len(shape) - len(set(shape))
-        if isinstance(value, int | float):
-            by_chance += 2 * (value in (0, 1))
-        if isinstance(value, int):
-            lengths.add(value)
-    return by_chance, bool(attempt.outcomes[case].problem), -len(lengths), attempt.size(case)
 
 
 class Traced:
