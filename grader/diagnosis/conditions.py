@@ -2,12 +2,14 @@
 
 from grader.diagnosis import factor, spare, traits
 from grader.diagnosis.context import Context
+from grader.diagnosis.history import runs
 from grader.diagnosis.traits import Trait
 from grader.model.finding import Finding
 from grader.scoring.attempt import Attempt
 
 MAX_GUESSES = 8
-MAX_TRAITS = 2  # in one hint
+MAX_TRAITS = 3  # in one hint
+MIN_PLAIN_CASES = 3  # with a trait, and without it
 
 
 def when_it_fails(context: Context) -> list[Finding]:
@@ -17,41 +19,86 @@ def when_it_fails(context: Context) -> list[Finding]:
     return list(context.once(("condition", context.attempt.part.id), lambda: _find(context)))
 
 
+def fails_only_at_a_limit(context: Context) -> bool:
+    """Whether all is right but for an empty input, a 0 or a single item."""
+    for finding in when_it_fails(context):
+        kind = finding.facts["traits"][0].kind
+        return bool(finding.facts["only"]) and kind in traits.CERTAIN + traits.LIMITS
+    return False
+
+
 def _find(context: Context) -> list[Finding]:
     attempt = context.attempt
     usual = {name: set(column) for name, column in _sizes(context).items()}
-    scored = _Evidence(attempt, usual)
+    has_choice = len(attempt.function.parameters) > 1 and not context.has_arrays
+    unread = _unread(context) if has_choice else set()
+    scored = _Evidence(attempt, usual, unread)
     guesses = scored.guesses(attempt.shown)
     if not guesses:
         return []
-    further = _Evidence(spare.attempt(context), usual)
+    further = _Evidence(spare.attempt(context), usual, unread)
     for trait in guesses:
         is_needed = scored.is_needed(trait) and further.is_needed(trait)
-        if is_needed and _has_support(trait, scored, further):
+        if is_needed and _has_support(context, trait, scored, further):
             return [_finding(context, [trait], is_needed=True)]
 
-    # A function may have two mistakes. The shown case's trait comes first.
+    # A function may have several mistakes. Ordinary traits count only if nothing is left over.
+    found = _cover(context, scored, further, traits.SPECIAL)
+    is_all = scored.fails_only_with(found) and further.fails_only_with(found)
+    if not context.has_arrays:
+        wider = _cover(context, scored, further, traits.SPECIAL + traits.ORDINARY)
+        is_better = not is_all or len(wider) < len(found)
+        if is_better and scored.fails_only_with(wider) and further.fails_only_with(wider):
+            found, is_all = wider, True
+    if not found:
+        return []
+    finding = _finding(context, found if is_all else found[:2], is_needed=False)
+    finding.facts["is_all"] = is_all
+    return [finding]
+
+
+def _cover(
+    context: Context, scored: "_Evidence", further: "_Evidence", kinds: tuple[str, ...]
+) -> list[Trait]:
+    """A few traits, with each of which every case fails. The shown case's comes first."""
+    attempt = context.attempt
     found: list[Trait] = []
     for case in [attempt.shown, *attempt.failing]:
         if len(found) == MAX_TRAITS or scored.traits[case].intersection(found):
             continue
+        fitting = []
         for trait in scored.guesses(case):
             is_enough = scored.is_enough(trait) and further.is_enough(trait)
-            if trait.kind in traits.SPECIAL and is_enough and _has_support(trait, scored, further):
-                found.append(trait)
-                break
+            if trait.kind in kinds and is_enough and _has_support(context, trait, scored, further):
+                fitting.append(trait)
+        if fitting:
+            found.append(max(fitting, key=lambda t: len(scored.results(t) + further.results(t))))
         if not found:
             return []
-    return [_finding(context, found, is_needed=False)]
+    return found
+
+
+def _unread(context: Context) -> set[str]:
+    """The parameters that the code never uses. What they hold can only be a coincidence."""
+    run = runs.shown(context)
+    if not run:
+        return set()
+    read = {name for statement in run.statements for name in statement.reads}
+    own = run.steps[0].statement.assigns
+    parameters = context.attempt.function.parameters
+    return {name for name in parameters if context.own_name(name) in set(own) - read}
 
 
 class _Evidence:
     """The traits of some cases, and which of those cases pass."""
 
-    def __init__(self, attempt: Attempt, usual: dict[str, set[float]]) -> None:
+    def __init__(self, attempt: Attempt, usual: dict[str, set[float]], unread: set[str]) -> None:
         self._right = attempt.right
         self.passing = sum(attempt.right)
-        self.traits = [_traits(attempt, case, usual) for case in attempt.cases]
+        self.traits: list[set[Trait]] = []
+        for case in attempt.cases:
+            found = _traits(attempt, case, usual)
+            self.traits.append({t for t in found if not unread.intersection([t.name, t.other])})
 
     def guesses(self, case: int) -> list[Trait]:
         """The traits of a failing case that may be why it fails, those that say most first."""
@@ -63,6 +110,11 @@ class _Evidence:
         """Whether each case passes that has the trait, or that has not."""
         pairs = zip(self._right, self.traits, strict=True)
         return [right for right, own in pairs if (trait in own) == has_it]
+
+    def fails_only_with(self, found: list[Trait]) -> bool:
+        """Every case that has none of these traits passes."""
+        pairs = zip(self._right, self.traits, strict=True)
+        return all(right or own.intersection(found) for right, own in pairs)
 
     def is_enough(self, trait: Trait) -> bool:
         """Every case with the trait fails."""
@@ -76,7 +128,7 @@ class _Evidence:
         return all(without) and sum(with_it) <= may_pass
 
 
-def _has_support(trait: Trait, scored: _Evidence, further: _Evidence) -> bool:
+def _has_support(context: Context, trait: Trait, scored: _Evidence, further: _Evidence) -> bool:
     """Whether enough cases speak for a trait, among them some that did not suggest it."""
     if trait.kind in traits.CERTAIN:
         return True
@@ -84,6 +136,10 @@ def _has_support(trait: Trait, scored: _Evidence, further: _Evidence) -> bool:
         return False  # it fails on nearly everything, and so on any trait
     if trait.kind in traits.LIMITS and scored.is_needed(trait):
         return True
+    if not context.has_arrays and further.traits:  # such parts often have very few cases
+        with_it = scored.results(trait) + further.results(trait)
+        without = scored.results(trait, has_it=False) + further.results(trait, has_it=False)
+        return bool(further.results(trait)) and min(len(with_it), len(without)) >= MIN_PLAIN_CASES
     if trait.kind in traits.SPECIAL:
         return bool(further.results(trait)) or not further.traits or len(scored.results(trait)) > 1
     for evidence in (scored, further):

@@ -25,6 +25,8 @@ from grader.diagnosis import (
     wrong_piece,
 )
 from grader.diagnosis.context import Context
+from grader.diagnosis.history import causes as history
+from grader.diagnosis.history import details as history_details
 from grader.diagnosis.locating import rules as locating
 from grader.languages.backend import Ability
 from grader.model.finding import Finding
@@ -67,18 +69,24 @@ RULES = [
     Rule(other_conventions.other_arguments, needs="other-conventions"),
     Rule(locating.column_meets_vector, needs="trace"),
     Rule(algebra.factors),
-    Rule(items.backwards),
     Rule(relations.relation_of_arrays),
     Rule(probes.global_variable, needs="set-variables"),
     Rule(probes.integer_input),
     Rule(repair.edits_after_a_timeout, needs="edit"),
+    Rule(history.growing_list, needs="history"),
+    Rule(history.endless_loop, needs="history"),
     Rule(errors.cause, wants_details=True),
     Rule(errors.on_empty_input),
     Rule(fixed_sizes.find, needs="trace"),
     Rule(locating.unused_value, needs="trace"),
     Rule(locating.misshapen_step, needs="trace"),
     Rule(repair.edits, needs="edit"),
-    Rule(relations.relation_of_plain_values),
+    Rule(history.lost_argument, needs="history"),
+    Rule(history.changed_under_loop, needs="history"),
+    Rule(history.loop_runs_too_long, needs="history"),
+    Rule(history.idle_loop, needs="history"),
+    Rule(repair.two_plain_edits, needs="edit"),
+    Rule(relations.relation_of_plain_values, wants_details=True),
     Rule(wrong_piece.difference),
     Rule(items.turned_or_unchanged, wants_details=True),
     Rule(items.difference, wants_details=True),
@@ -93,9 +101,13 @@ RULES = [
 
 # What is known of a failure whose cause is not.
 DETAILS = [
+    Rule(history_details.values_at_exception, needs="history"),
     Rule(lines.wasted_work, needs="trace"),
     Rule(conditions.when_it_fails),
+    Rule(history_details.first_wrong_item, needs="history"),
+    Rule(history_details.line_of_failing_cases, needs="history"),
     Rule(lines.wrong_return, needs="trace"),
+    Rule(history_details.way_out, needs="history"),
     Rule(locating.right_so_far, needs="trace"),
     Rule(locating.first_unknown, needs="trace"),
 ]

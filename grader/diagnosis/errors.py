@@ -76,7 +76,7 @@ def describe(problem: Problem, context: Context) -> Finding:
         facts = {"problem": problem, "limit": context.key.time_limit}
         return Finding(problem.kind, facts, problem.place)
     finding = backend.name_problem(problem)
-    finding.facts["has_arrays"] = context.is_numeric
+    finding.facts["has_arrays"] = context.has_arrays
     found = context.attempt.found
     if finding.id == "argument-count" and found:
         return Finding("argument-count", {"yours": found.parameters})

@@ -24,11 +24,6 @@ DIFFERENCES: dict[str, Callable[[Items, Items], bool]] = {
 }
 
 
-def backwards(context: Context) -> list[Finding]:
-    """The right items in reverse order."""
-    return [finding for finding in turned_or_unchanged(context) if finding.id == "reversed"]
-
-
 def turned_or_unchanged(context: Context) -> list[Finding]:
     """The right items backwards, or an argument as it came."""
     attempt, name = context.attempt, wrong_name(context.attempt)

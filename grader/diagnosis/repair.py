@@ -2,7 +2,7 @@
 
 from itertools import combinations
 
-from grader.diagnosis import batches, spare
+from grader.diagnosis import batches, conditions, spare
 from grader.diagnosis.context import Context
 from grader.diagnosis.locating.location import locate
 from grader.diagnosis.locating.traced import expressions_of
@@ -35,6 +35,28 @@ PAIRED = (  # the slips that are common enough to come in twos
     "brackets",
     "missing-division",
 )
+PLAIN_PAIRED = (  # the same for code that works on no arrays
+    "returns-early",
+    "indented-too-far",
+    "belongs-after-loop",
+    "changed-while-looping",
+    "whole-items",
+    "comparison",
+    "loop-range",
+    "extra-one",
+    "reset-in-loop",
+    "not-indented",
+    "item-not-wrapped",
+    "wrapped-item",
+    "result-dropped",
+    "true-for-false",
+    "condition-reversed",
+    "wrong-function",
+    "one-pass",
+    "position-for-item",
+    "wrong-entries",
+)
+MAX_PLAIN_PAIRS = 300
 
 Candidate = list[int]  # positions among the function's suspects
 
@@ -44,23 +66,28 @@ def edits(context: Context) -> list[Finding]:
     location = locate(context)
     near = location.lines if location and location.fix.is_complete else []
     is_long = len(expressions_of(context)) > MAX_SHORT
-    scope = EditScope(near if is_long else [], context.is_numeric)
+    scope = EditScope(near if is_long else [], context.has_arrays)
     suspects = context.backend.suspects(context.attempt.routes[0].wanted, scope)
     search = _Search(context, scope, suspects)
+    context.shared["edit-search", context.attempt.part.id] = search
     try:
         singles = [[position] for position in _worth_trying(context, suspects, near)]
         fix = search.first_fix(singles) or search.first_fix(search.pairs())
     finally:
         context.backend.end_worker()  # edited code may have changed anything
-    findings = []
-    for position in fix or search.partial_fix:
-        suspect = suspects[position]
-        facts = {"suspect": suspect, "has_arrays": context.is_numeric}
-        findings.append(Finding(suspect.kind, facts, suspect.place))
-        if suspect.is_repeated:
-            findings.append(Finding("repeated-slip"))
-    if findings and not fix:
-        findings.append(_what_is_left(context.attempt))
+    return search.findings(fix)
+
+
+def two_plain_edits(context: Context) -> list[Finding]:
+    """Two mistakes that hide each other, in code without arrays. It goes on where `edits` ended."""
+    search = context.shared.get(("edit-search", context.attempt.part.id))
+    if not search or context.has_arrays:
+        return []
+    try:
+        fix = search.first_fix(search.plain_pairs())
+    finally:
+        context.backend.end_worker()
+    findings: list[Finding] = search.findings(fix)
     return findings
 
 
@@ -75,11 +102,14 @@ def _set_aside(attempt: Attempt) -> list[int]:
     """Failing cases that often have a cause of their own: they raise, or an argument is empty."""
     cases = []
     for case in attempt.failing:
-        arguments = attempt.arguments(case)
-        is_empty = any(isinstance(each, list | tuple | str) and not each for each in arguments)
-        if is_empty or attempt.outcomes[case].problem:
+        if _has_empty(attempt, case) or attempt.outcomes[case].problem:
             cases.append(case)
     return cases if len(cases) < len(attempt.failing) else []
+
+
+def _has_empty(attempt: Attempt, case: int) -> bool:
+    arguments = attempt.arguments(case)
+    return any(isinstance(each, list | tuple | str | dict) and not each for each in arguments)
 
 
 def _what_is_left(attempt: Attempt) -> Finding:
@@ -92,6 +122,7 @@ def _worth_trying(context: Context, suspects: list[Suspect], near: list[Place]) 
     attempt, problem = context.attempt, context.attempt.problem
     # A slip in a formula spoils most cases. What fixes only a rare case just steps around it.
     is_rare = context.is_numeric and 2 * len(attempt.failing) < len(attempt.cases)
+    is_rare = is_rare or (not context.has_arrays and conditions.fails_only_at_a_limit(context))
     positions = []
     for position, suspect in enumerate(suspects):
         is_far = problem and suspect.place not in [problem.place, *near]
@@ -108,6 +139,7 @@ class _Search:
         self._context, self._attempt = context, context.attempt
         self._scope, self._suspects = scope, suspects
         self._running: set[int] = set()  # the edits that do not break the function
+        self._effects: dict[int, Result] = {}  # of each single edit, on the first case
         self._aside = [] if context.is_numeric else _set_aside(self._attempt)
         # The case that is tried first should rule out most edits, so it is not a trivial one.
         failing = [case for case in self._attempt.failing if case not in self._aside]
@@ -121,6 +153,8 @@ class _Search:
             for candidate, result in zip(batch, results, strict=True):
                 if not result.outcome.problem or attempt.outcomes[self._first].problem:
                     self._running.update(candidate)
+                if len(candidate) == 1:
+                    self._effects[candidate[0]] = result
                 if attempt.is_right(self._first, result) and self._fixes(candidate):
                     return candidate
             if self.partial_fix:
@@ -136,6 +170,42 @@ class _Search:
         count = MAX_PAIRED // 2 if self._scope.near else MAX_PAIRED  # a long function costs more
         return [list(pair) for pair in combinations(common[:count], 2)]
 
+    def plain_pairs(self) -> list[Candidate]:
+        """Common slips, of which at least one changes what happens on the first case."""
+        suspects, before = self._suspects, self._attempt.outcomes[self._first]
+        common = [n for n in self._effects if suspects[n].kind in PLAIN_PAIRED]
+        common.sort(key=lambda n: PLAIN_PAIRED.index(suspects[n].kind))
+        active = set()
+        for position in common:
+            after = self._effects[position].outcome
+            if before.problem:
+                if not after.problem or after.problem.type != before.problem.type:
+                    active.add(position)
+            elif not after.problem and after.value != before.value:
+                active.add(position)
+        pairs = []
+        for rank, second in enumerate(common):  # the pairs of the commonest slips come first
+            for first in common[:rank]:
+                is_apart = suspects[first].code != suspects[second].code
+                if is_apart and (first in active or second in active):
+                    pairs.append(sorted([first, second], key=lambda n: suspects[n].place.line))
+        return pairs[:MAX_PLAIN_PAIRS]
+
+    def findings(self, fix: Candidate) -> list[Finding]:
+        """Those of a fix or, if it is empty, of the partial fix."""
+        findings: list[Finding] = []
+        for position in fix or self.partial_fix:
+            suspect = self._suspects[position]
+            if findings and not self._context.has_arrays:
+                findings.append(Finding("second-mistake"))
+            facts = {"suspect": suspect, "has_arrays": self._context.has_arrays}
+            findings.append(Finding(suspect.kind, facts, suspect.place))
+            if suspect.is_repeated:
+                findings.append(Finding("repeated-slip"))
+        if findings and not fix:
+            findings.append(_what_is_left(self._attempt))
+        return findings
+
     def _fixes(self, candidate: Candidate) -> bool:
         attempt = self._attempt
         others = [case for case in attempt.cases if case not in [self._first, *self._aside]]
@@ -145,11 +215,13 @@ class _Search:
                 return False
         if not self._fixes_other_parts(candidate):
             return False
-        if self._context.is_cheap and not self._holds_on_spare_cases(candidate):
+        if not self._holds_on_spare_cases(candidate):
             return False
         if all(self._right_on(attempt, self._aside, candidate)):
             return True
-        if self._suspects[candidate[0]].kind not in VAGUE:
+        # Two edits can fit much by accident, so they may leave out nothing but the empty cases.
+        may_leave = len(candidate) == 1 or all(_has_empty(attempt, case) for case in self._aside)
+        if may_leave and self._suspects[candidate[0]].kind not in VAGUE:
             self.partial_fix = self.partial_fix or candidate
         return False
 
@@ -165,12 +237,16 @@ class _Search:
 
     def _holds_on_spare_cases(self, candidate: Candidate) -> bool:
         """An edit that fits the scored cases by accident breaks some of these, or fixes few."""
+        if not self._context.is_cheap:
+            return True
         before = spare.attempt(self._context)
         cases = [case for case in before.cases if not before.outcomes[case].problem]
         after = dict(zip(cases, self._right_on(before, cases, candidate), strict=True))
         if any(before.right[case] and not after[case] for case in cases):
             return False
         were_wrong = [after[case] for case in cases if not before.right[case]]
+        if not self._context.has_arrays and len(candidate) > 1:
+            return all(were_wrong)
         return 2 * sum(were_wrong) >= len(were_wrong)
 
     def _right_on(self, attempt: Attempt, cases: list[int], candidate: Candidate) -> list[bool]:

@@ -42,11 +42,14 @@ ORDINARY = (
     "list",
     "tuple",
     "between-items",
+    "above-an-item",
+    "below-an-item",
     "once",
     "not-square",
     "equals-length",
     "below-length",
     "above-length",
+    "several-items",
     "negative-item",
     "zero-item",
     "shared-field",
@@ -116,7 +119,9 @@ def _kinds(value: Any) -> Iterator[str]:
             yield "above-zero"
     if isinstance(value, list | tuple):
         kind = "list" if isinstance(value, list) else "tuple"
-        yield kind if value else f"empty-{kind}"
+        yield kind
+        if not value:
+            yield f"empty-{kind}"
     if isinstance(value, np.ndarray) and value.dtype.kind in "iu":
         yield "whole-numbers"
     if isinstance(value, np.ndarray) and value.ndim == 2:
@@ -144,6 +149,7 @@ def _kinds(value: Any) -> Iterator[str]:
 
 
 def _kinds_of_list(items: list[Any]) -> Iterator[str]:
+    yield "several-items"
     yield "odd-length" if len(items) % 2 else "even-length"
     if all(isinstance(item, tuple) for item in items):
         for field in zip(*items, strict=False):
@@ -181,6 +187,8 @@ def _relations(value: float | str, items: list[Any]) -> Iterator[str]:
             "at-least-largest": value >= max(items),
             "at-most-smallest": value <= min(items),
             "between-items": min(items) < value < max(items),
+            "above-an-item": value > min(items),
+            "below-an-item": value < max(items),
             "equals-first": value == items[0],
             "equals-last": value == items[-1],
         }

@@ -20,7 +20,7 @@ Role = Literal[
 ]
 
 
-class Statement(Struct, array_like=True):
+class Statement(Struct):
     """One statement, or the first line of a block. It is known by its position."""
 
     role: Role
@@ -32,7 +32,7 @@ class Statement(Struct, array_like=True):
     may_change: list[Text] = []  # those that it assigns, or whose items or methods it may change
 
 
-class Event(Struct, array_like=True):
+class Event(Struct):
     """A statement has run.
 
     `holds` is false if a condition was false, a `for` had no more items, or a function was left by
@@ -45,7 +45,7 @@ class Event(Struct, array_like=True):
     changed: dict[Text, Any]  # the variables that have another value since the call's last event
 
 
-class History(Struct, array_like=True):
+class History(Struct):
     """The statements of a function and of its ungraded helpers, and the order in which they ran."""
 
     statements: list[Statement]

@@ -12,8 +12,8 @@ def of(cases: list[list[Any]]) -> Iterator[list[Any]]:
 
 
 def _changes(case: list[Any], cases: list[list[Any]]) -> Iterator[list[Any]]:
-    """One argument is shorter, or comes from another case. Neither upsets a list's order."""
-    for changes in zip_longest(_shortened(case), _mixed(case, cases)):
+    """One argument is shorter, comes from another case, or has its items in another order."""
+    for changes in zip_longest(_shortened(case), _mixed(case, cases), _reordered(case, cases)):
         yield from filter(None, changes)
 
 
@@ -30,6 +30,23 @@ def _mixed(case: list[Any], cases: list[list[Any]]) -> Iterator[list[Any]]:
         for position, (value, theirs) in enumerate(zip(case, other, strict=False)):
             if isinstance(value, int | str) and type(theirs) is type(value) and theirs != value:
                 yield _with(case, position, theirs)
+
+
+def _reordered(case: list[Any], cases: list[list[Any]]) -> Iterator[list[Any]]:
+    """A list that is sorted in every case may have to be, so it keeps its order."""
+    for position, value in enumerate(case):
+        if isinstance(value, list | tuple) and len(value) > 2:
+            column = [other[position] for other in cases if position < len(other)]
+            if not all(map(_may_be_sorted, column)):
+                for other_order in (value[::-1], type(value)([*value[1::2], *value[::2]])):
+                    yield _with(case, position, other_order)
+
+
+def _may_be_sorted(value: Any) -> bool:
+    try:
+        return list(value) in (sorted(value), sorted(value, reverse=True))
+    except (TypeError, ValueError):
+        return True
 
 
 def _with(case: list[Any], position: int, value: Any) -> list[Any]:

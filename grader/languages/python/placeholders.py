@@ -45,7 +45,17 @@ def is_idle(node: ast.stmt) -> bool:
     """Whether a function computes nothing, and at most sets up placeholders."""
     if not isinstance(node, ast.FunctionDef):
         return False
-    return not any(_computes(statement) for statement in node.body)
+    return not any(_computes(statement) for statement in node.body) and not _searches(node)
+
+
+def _searches(function: ast.FunctionDef) -> bool:
+    """Whether a loop returns, or compares items. Templates have loops, but none that do this."""
+    for loop in ast.walk(function):
+        for node in ast.walk(loop) if isinstance(loop, ast.For | ast.While) else []:
+            sides = [node.left, *node.comparators] if isinstance(node, ast.Compare) else []
+            if isinstance(node, ast.Return) or any(isinstance(s, ast.Subscript) for s in sides):
+                return True
+    return False
 
 
 def only_raises(node: ast.stmt) -> bool:

@@ -102,6 +102,8 @@ class Draft:
         """An edit that is blamed on `node`."""
         line = self.original_line(node)
         while isinstance(node, ast.Constant | ast.UnaryOp | ast.Tuple | ast.Slice):
+            if not hasattr(self._parents[node], "lineno"):  # such as the `if` of a comprehension
+                break
             node = self._parents[node]  # "0" alone says too little
         return Edit(kind, line, self.code(node).partition("\n")[0], splices)
 

@@ -76,15 +76,27 @@ class Editor:
 
 def _edits(draft: Draft, lines: set[int] | None, arrays: bool) -> Iterator[Edit]:
     """Each rule at each place where it fits, and at all of them: a slip is often repeated."""
-    edits = [edit for edit in moves.edits(draft) if lines is None or edit.line in lines]
-    for found in draft.rewrites(rewrites.RULES if arrays else rewrites.WITHOUT_ARRAYS, lines):
+    moved = [*moves.edits(draft), *([] if arrays else moves.plain_edits(draft))]
+    edits = [edit for edit in moved if lines is None or edit.line in lines]
+    for found in draft.rewrites(rewrites.WITH_ARRAYS if arrays else rewrites.WITHOUT_ARRAYS, lines):
         edits += found + _together(found)
-    edits.sort(key=lambda edit: edit.kind not in rewrites.BEFORE_MOVES)
+    turns = {kind: _turn(kind) for kind in {edit.kind for edit in edits}}
+    edits.sort(key=lambda edit: turns[edit.kind])
     seen = set()
     for edit in edits:
         if edit.splices not in seen:
             seen.add(edit.splices)
             yield edit
+
+
+def _turn(kind: str) -> int:
+    """Moves are tried first, and then the rewrites in their own order, with a few exceptions."""
+    order = list(rewrites.RULES)
+    if kind in rewrites.BEFORE_MOVES:
+        return -2
+    if kind in moves.LATE:
+        return order.index("wrong-number")
+    return order.index(kind) if kind in order else -1
 
 
 def _together(edits: list[Edit]) -> list[Edit]:

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 from grader.languages.edits import Edit, Splice
@@ -11,6 +12,9 @@ _LOOPS = (ast.For, ast.While)
 _SIMPLE = (ast.Assign, ast.AugAssign, ast.Expr)
 _INDENT = 4
 MAX_MOVED = 4  # statements at the end of a block
+REPEATS = 20  # of a loop that may have to run more than once
+# These also make up for slips that other edits name better, so they come after the specific ones.
+LATE = ("one-pass", "if-for-while", "extra-branch")
 
 
 def edits(draft: Draft) -> Iterator[Edit]:
@@ -32,6 +36,57 @@ def edits(draft: Draft) -> Iterator[Edit]:
             yield draft.edit("changed-while-looping", loop, copied)
 
 
+def plain_edits(draft: Draft) -> Iterator[Edit]:
+    """Further moves, for code that works on no arrays."""
+    for parent in statements(draft.tree):
+        for block in (getattr(parent, "body", []), getattr(parent, "orelse", [])):
+            for first, second in pairwise(block):
+                yield from _neighbours(draft, first, second)
+        if isinstance(parent, ast.If):
+            yield from _keywords(draft, parent)
+        if isinstance(parent, _LOOPS) and isinstance(parent.body[-1], ast.If):
+            yield from _out_of_two_blocks(draft, parent, parent.body[-1].body)
+    for loop in draft.tree.body:
+        if isinstance(loop, ast.For):
+            repeated = f"{' ' * _INDENT}for _ in range({REPEATS}):\n"
+            repeated += _indented(draft, loop, 2 * _INDENT)
+            yield draft.edit("one-pass", loop, Splice(*draft.line_span(loop), repeated))
+
+
+def _neighbours(draft: Draft, first: ast.stmt, second: ast.stmt) -> Iterator[Edit]:
+    """Two `if` statements as one, or two assignments at once."""
+    if isinstance(first, ast.If) and isinstance(second, ast.If) and not first.orelse:
+        start = draft.span(second)[0]
+        yield draft.edit("if-for-elif", second, Splice(start, start, "el"))
+    if not isinstance(first, ast.Assign) or not isinstance(second, ast.Assign):
+        return
+    if _assigned(first) & _variables(second.value):
+        targets = f"{draft.code(first.targets[0])}, {draft.code(second.targets[0])}"
+        both = f"{targets} = ({draft.code(first.value)}), ({draft.code(second.value)})"
+        whole = Splice(draft.span(first)[0], draft.span(second)[1], both)
+        yield draft.edit("old-value-lost", first, whole)
+
+
+def _keywords(draft: Draft, choice: ast.If) -> Iterator[Edit]:
+    """`if` for `elif`, `while` for `if`, or no such branch at all."""
+    yield draft.edit("extra-branch", choice, Splice(*draft.span(choice.test), "False"))
+    start = draft.span(choice)[0]
+    if draft.code(choice).startswith("elif"):
+        yield draft.edit("elif-for-if", choice, Splice(start, start + len("el"), ""))
+    elif not choice.orelse:
+        yield draft.edit("if-for-while", choice, Splice(start, start + len("if"), "while"))
+
+
+def _out_of_two_blocks(draft: Draft, loop: Any, branch: list[ast.stmt]) -> Iterator[Edit]:
+    """The last statements of an `if` at the end of a loop, moved to after the loop."""
+    end = draft.line_span(loop)[1]
+    for count in range(1, min(len(branch), MAX_MOVED + 1)):
+        tail = branch[-count:]
+        removed = Splice(draft.line_span(tail[0])[0], draft.line_span(tail[-1])[1], "")
+        text = "".join(_indented(draft, statement, loop.col_offset) for statement in tail)
+        yield draft.edit("belongs-after-loop", tail[0], removed, Splice(end, end, "\n" + text))
+
+
 def _indentation(draft: Draft, block: Any, following: list[ast.stmt]) -> Iterator[Edit]:
     """The first or the last statements of a block moved out of it, or the next one moved in."""
     first, last = block.body[0], block.body[-1]
@@ -43,7 +98,7 @@ def _indentation(draft: Draft, block: Any, following: list[ast.stmt]) -> Iterato
         removed = Splice(draft.line_span(tail[0])[0], draft.line_span(last)[1], "")
         text = "".join(_indented(draft, statement, block.col_offset) for statement in tail)
         yield draft.edit("indented-too-far", tail[0], removed, Splice(end, end, "\n" + text))
-    if first is not last and isinstance(block, _LOOPS):
+    if first is not last and isinstance(block, _LOOPS) and isinstance(first, _SIMPLE):
         yield draft.edit("reset-in-loop", first, *_moved(draft, first, start, block.col_offset))
     for statement in following:
         inside = _indented(draft, statement, block.col_offset + _INDENT)

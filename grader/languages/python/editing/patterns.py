@@ -1,9 +1,9 @@
 """Rewriting rules of the form "pattern -> replacement", and how they match code.
 
-In a pattern, A to D stand for any expression, N and M for a variable, K for a number, and F for
-whatever is called. P and Q stand for sizes that are not written as numbers. In a replacement, V
-stands for each of the function's variables in turn. A pattern that ends in a semicolon is an
-expression that stands alone on its line.
+In a pattern, A to D stand for any expression, N and M for a variable, K for a number, L for a
+literal, and F for whatever is called. P and Q stand for sizes that are not written as numbers. In a
+replacement, V stands for each of the function's variables in turn. A pattern that ends in a
+semicolon is an expression that stands alone on its line.
 """
 
 import ast
@@ -12,7 +12,7 @@ from collections.abc import Callable, Collection
 from functools import cache
 from typing import Any
 
-_HOLE = re.compile(r"\b[A-DFKMNPQV]\b")
+_HOLE = re.compile(r"\b[A-DFKLMNPQV]\b")
 
 
 class Rewrite:
@@ -62,6 +62,8 @@ def _fits(pattern: Any, node: Any, holes: dict[str, ast.AST], variables: Collect
         holes[pattern.id] = node
         if pattern.id in "NM":
             return isinstance(node, ast.Name) and node.id in variables
+        if pattern.id == "L":
+            return isinstance(node, ast.Constant | ast.List | ast.Tuple)
         if pattern.id == "K":
             return isinstance(node, ast.Constant) and type(node.value) in (int, float)
         return pattern.id not in "PQ" or not _is_written_size(node)

@@ -11,6 +11,7 @@ from itertools import permutations, product
 ARITHMETIC = ("+", "-", "*", "/", "**", "@")
 COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 METHODS = ("ravel", "flatten", "transpose", "copy", "sum", "mean", "sort", "reverse", "pop")
+TEXT_METHODS = ("lower", "upper", "strip", "isdigit", "isalpha", "isupper", "islower", "isspace")
 CHAINS = ("< B <", "<= B <", "< B <=", "<= B <=")
 REDUCTIONS = ("sum", "mean", "std", "var", "max", "argmax", "min", "argmin")
 SLICES = ("[0]", "[1]", "[-1]", "[1:]", "[2:]", "[:-1]", "[:1]", "[1:-1]", "[:, 0]", "[:, 1:]")
@@ -70,10 +71,13 @@ def _by_one_field() -> list[str]:
     rules = []
     for field in (0, 1, -1):
         key = f"key=lambda item: item[{field}]"
-        rules += _each(f"N {{0}} M -> N[{field}] {{0}} M[{field}]", COMPARISONS[:4])
+        for old, new in [*product(("<", "<="), "<>"), *product((">", ">="), "><")]:
+            rules.append(f"A {old} B -> A[{field}] {new} B[{field}]")
         rules += _each(f"{{0}}(A) -> {{0}}(A, {key})", ("max", "min", "sorted"))
         rules.append(f"sorted(A, reverse=B) -> sorted(A, reverse=B, {key})")
         rules.append(f"A.sort() -> A.sort({key})")
+        rules.append(f"sorted(A) -> sorted(A, reverse=True, {key})")
+        rules.append(f"A.sort() -> A.sort(reverse=True, {key})")
         rules.append(f"A.sort(reverse=B) -> A.sort(reverse=B, {key})")
     return rules
 
@@ -88,7 +92,20 @@ def _similar_functions() -> list[str]:
 
 RULES: dict[str, list[str]] = {
     "stops-early": ["break -> continue", "break -> pass"],
-    "missing-call": _each("N.{0} -> N.{0}()", METHODS),
+    "missing-call": _each("N.{0} -> N.{0}()", METHODS) + _each("A.{0} -> A.{0}()", TEXT_METHODS),
+    "or-value": [
+        *_each("A == B or {0} -> A == B or A == {0}", "LN"),
+        *_each("A != B {0} L -> A != B and A != L", ("or", "and")),
+        *_each("L {0} B in C -> L in C {0} B in C", ("or", "and")),
+        "A == (B or C) -> A in (B, C)",
+    ],
+    "set-order": ["set(A) -> dict.fromkeys(A)"],
+    "sort-direction": [
+        "sorted(A) -> sorted(A, reverse=True)",
+        "sorted(A, key=B) -> sorted(A, key=B, reverse=True)",
+        "A.sort() -> A.sort(reverse=True)",
+        "A.sort(key=B) -> A.sort(key=B, reverse=True)",
+    ],
     "rounds-early": ["np.round(A, K) -> A", "A.round(K) -> A", "round(A, K) -> A"],
     "floor-division": ["A // B -> A / B"],
     "empty-test": [
@@ -172,7 +189,12 @@ RULES: dict[str, list[str]] = {
         "return A, B -> return B, A",
     ],
     "wrong-function": _similar_functions(),
+    "extra-condition": _each("A {0} B -> A", ("and", "or")) + _each("A {0} B -> B", ("and", "or")),
+    "remainder": [*_swaps("A {0} B", ("%", "//")), "A / B -> A // B", "A / B -> A % B"],
+    "wrong-end": ["A + B -> B + A", "N += A -> N = A + N", "A.append(B) -> A.insert(0, B)"],
+    "wrapped-item": ["[A] -> A", "(A,) -> A"],
     "wrong-number": ["K -> K + 1", "K -> K - 1", "K -> 1 / K", "K -> 0", "K -> 0.5"],
+    "start-value": ["N = K -> N = float('inf')", "N = K -> N = -float('inf')"],
     "extra-step": [
         "F(A) -> A",
         "A = B -> pass",
@@ -181,6 +203,15 @@ RULES: dict[str, list[str]] = {
         *_each("A {0}= B -> pass", "+-*/"),
     ],
     "wrong-variable": ["N -> V"],
+    "position-for-item": [
+        *_each("N {0} A -> V[N] {0} A", COMPARISONS),
+        *_each("A {0} N -> A {0} V[N]", (*COMPARISONS, "+=", "=")),
+        "A.append(N) -> A.append(V[N])",
+        "[N] -> [V[N]]",
+    ],
+    "item-for-position": ["A[N] -> N"],
+    "keys-for-values": ["N -> N.values()", *_each("{0}(N) -> {0}(N, key=N.get)", ("max", "min"))],
+    "letter-case": ["N -> N.lower()"],
     "extra-term": _each("A {0} B -> A", ARITHMETIC[:5]) + _each("A {0} B -> B", ARITHMETIC[:5]),
     "missing-division": ["A = B -> A = B / V", "return A -> return A / V"],
     "missing-sign": ["F(A) -> F(-A)", "F(A) -> -F(A)"],
@@ -204,9 +235,28 @@ NEVER_REPEATED = (
     "missing-division",
     "missing-entries",
     "result-dropped",
+    "keys-for-values",
+)
+
+# These are not tried on code for arrays, where they would only cost time.
+PLAIN_ONLY = (
+    "whole-items",
+    "or-value",
+    "set-order",
+    "sort-direction",
+    "extra-condition",
+    "remainder",
+    "wrong-end",
+    "wrapped-item",
+    "start-value",
+    "position-for-item",
+    "item-for-position",
+    "keys-for-values",
+    "letter-case",
 )
 
 _ARRAYS_ONLY = re.compile(r"@|\.T\b|np\.|\.shape|\[:, |== 1|\[C, B\]")
+WITH_ARRAYS = {kind: rules for kind, rules in RULES.items() if kind not in PLAIN_ONLY}
 WITHOUT_ARRAYS: dict[str, list[str]] = {}
 for _kind, _rules in RULES.items():
     WITHOUT_ARRAYS[_kind] = [rule for rule in _rules if not _ARRAYS_ONLY.search(rule)]

@@ -1,0 +1,136 @@
+"""The histories of a function on a part's cases, in a form that is easy to ask."""
+
+from collections import defaultdict
+from typing import Any, NamedTuple
+
+from grader.diagnosis.context import Context
+from grader.model import codec
+from grader.model.history import MAX_EVENTS, History, Statement
+from grader.model.kinds import Opaque
+
+MAX_CASES = 16
+MAX_SHOWN = 3  # variables in one sentence
+LOOPS = ("for", "while")
+
+
+class Held(NamedTuple):
+    """A variable at one moment."""
+
+    name: str
+    value: Any
+    line: int | None  # that gave it this value; None for an argument as it came
+
+
+class Step(NamedTuple):
+    """An event, with the variables of its call before and after it."""
+
+    position: int
+    statement: Statement
+    call: int
+    holds: bool
+    changed: list[str]
+    before: dict[str, Held]
+    after: dict[str, Held]
+
+    def held(self, names: list[str]) -> list[Held]:
+        """The first few of these variables whose values are known after the step."""
+        variables = [self.after[name] for name in names if name in self.after]
+        return [each for each in variables if not isinstance(each.value, Opaque)][:MAX_SHOWN]
+
+
+class Run:
+    """One call from its start. A block is known by the position of its first line."""
+
+    def __init__(self, history: History) -> None:
+        self.statements = history.statements
+        self.is_complete = len(history.events) < MAX_EVENTS
+        self.steps: list[Step] = []
+        variables: dict[int, dict[str, Held]] = defaultdict(dict)
+        for event in history.events:
+            statement, before = self.statements[event.statement], variables[event.call]
+            line = None if statement.role == "function" else statement.place.line
+            after = dict(before)
+            for name, value in event.changed.items():
+                after[name] = Held(name, value, line)
+            variables[event.call] = after
+            changed = list(event.changed)
+            self.steps.append(
+                Step(event.statement, statement, event.call, event.holds, changed, before, after)
+            )
+
+    def of(self, position: int) -> list[Step]:
+        """Each time that a statement ran."""
+        return [step for step in self.steps if step.position == position]
+
+    def around(self, position: int) -> list[int]:
+        """The blocks that hold a statement, from the innermost to its function."""
+        blocks = []
+        parent = self.statements[position].parent
+        while parent is not None and parent < position:
+            blocks.append(parent)
+            if self.statements[parent].role == "function":
+                break
+            position, parent = parent, self.statements[parent].parent
+        return blocks
+
+    def inside(self, block: int) -> list[int]:
+        """The statements in a block at any depth, also in an inner function."""
+        found = [block]
+        for position, statement in enumerate(self.statements):
+            if statement.parent in found:
+                found.append(position)
+        return found[1:]
+
+    def loops(self) -> list[int]:
+        """Every loop, in the order of the code."""
+        return [n for n, statement in enumerate(self.statements) if statement.role in LOOPS]
+
+    def can_leave(self, loop: int) -> bool:
+        """Whether a loop holds a `break` or a `return`."""
+        return any(self.statements[n].role in ("break", "return") for n in self.inside(loop))
+
+    def raised(self) -> Step | None:
+        """The innermost call at the moment of the exception that ended the run."""
+        innermost = None
+        for step in reversed(self.steps):
+            if step.statement.role != "function" or step.holds:
+                break
+            innermost = step
+        return innermost
+
+
+def shown(context: Context) -> Run | None:
+    """The run of the case that the report shows."""
+    case = context.attempt.shown
+    memo = ("shown-run", context.attempt.part.id)
+    return context.once(memo, lambda: _record(context, [case])).get(case)
+
+
+def every(context: Context) -> dict[int, Run]:
+    """The runs of all cases. Empty unless each of them is known to its end."""
+    cases = list(context.attempt.cases)
+    if not context.is_cheap or len(cases) > MAX_CASES or not shown(context):
+        return {}
+    runs = context.once(("runs", context.attempt.part.id), lambda: _record(context, cases))
+    is_known = len(runs) == len(cases) and all(run.is_complete for run in runs.values())
+    return runs if is_known else {}
+
+
+def _record(context: Context, cases: list[int]) -> dict[int, Run]:
+    """A run that ends otherwise than it did without probes is left out."""
+    attempt = context.attempt
+    if context.has_arrays or attempt.function.scenario:
+        return {}
+    if attempt.problem and attempt.problem.kind not in ("exception", "timeout"):
+        return {}
+    runs = {}
+    results = context.call([attempt.arguments(case) for case in cases], history=True)
+    for case, result in zip(cases, results, strict=True):
+        now, earlier = result.outcome, attempt.outcomes[case]
+        run = Run(codec.unpack(now.history, History)) if now.history else None
+        if not run or not run.steps:
+            continue
+        is_alike = bool(now.problem) == bool(earlier.problem)
+        if not run.is_complete or (is_alike and codec.pack(now.value) == codec.pack(earlier.value)):
+            runs[case] = run
+    return runs
