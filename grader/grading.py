@@ -71,4 +71,5 @@ def _explain(attempts: list[Attempt], scorer: Scorer) -> list[Explained]:
     for context, part in zip(contexts, explained, strict=True):
         if not context.attempt.passed:
             part.causes = diagnose(context)
+            part.attempt = context.attempt  # the same score, perhaps under another convention
     return explained

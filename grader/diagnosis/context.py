@@ -70,6 +70,10 @@ class Context:
                 return True
         return not self.attempt.cases
 
+    def explain_instead(self, attempt: Attempt) -> None:
+        """Go on with another attempt at this part. What was found for the old one is dropped."""
+        self.attempt, self.shared = attempt, {}
+
     def once(self, memo: tuple[str, str], work: Callable[[], T]) -> T:
         """The result of `work`, which is done only once for each `memo` in a submission."""
         if memo not in self.shared:

@@ -14,6 +14,7 @@ from grader.diagnosis import (
     fixed_sizes,
     items,
     known,
+    likely_convention,
     lines,
     other_conventions,
     probes,
@@ -21,6 +22,7 @@ from grader.diagnosis import (
     repair,
     requirements,
     root_cause,
+    short_search,
     symptoms,
     wrong_piece,
 )
@@ -28,6 +30,7 @@ from grader.diagnosis.context import Context
 from grader.diagnosis.history import causes as history
 from grader.diagnosis.history import details as history_details
 from grader.diagnosis.locating import rules as locating
+from grader.diagnosis.locating import several
 from grader.languages.backend import Ability
 from grader.model.finding import Finding
 
@@ -40,6 +43,7 @@ class Rule(NamedTuple):
     find: Callable[[Context], list[Finding]]
     needs: Ability | None = None
     wants_details: bool = False  # it may leave the student looking, so DETAILS are added
+    may_be_convention: bool = False  # code for another convention can look like this too
 
 
 # These explain a part on their own, whatever values it gave.
@@ -67,7 +71,7 @@ RULES = [
     Rule(wrong_piece.form),
     Rule(wrong_piece.relation),
     Rule(other_conventions.other_arguments, needs="other-conventions"),
-    Rule(locating.column_meets_vector, needs="trace"),
+    Rule(locating.column_meets_vector, needs="trace", may_be_convention=True),
     Rule(algebra.factors),
     Rule(relations.relation_of_arrays),
     Rule(probes.global_variable, needs="set-variables"),
@@ -77,6 +81,7 @@ RULES = [
     Rule(history.endless_loop, needs="history"),
     Rule(errors.cause, wants_details=True),
     Rule(errors.on_empty_input),
+    Rule(short_search.find, needs="trace"),
     Rule(fixed_sizes.find, needs="trace"),
     Rule(locating.unused_value, needs="trace"),
     Rule(locating.misshapen_step, needs="trace"),
@@ -90,6 +95,7 @@ RULES = [
     Rule(wrong_piece.difference),
     Rule(items.turned_or_unchanged, wants_details=True),
     Rule(items.difference, wants_details=True),
+    Rule(several.mistakes, needs="trace", may_be_convention=True),
     Rule(symptoms.clear_difference, wants_details=True),
     Rule(probes.ignored_argument, wants_details=True),
     Rule(locating.inner_step, needs="trace", wants_details=True),
@@ -108,6 +114,7 @@ DETAILS = [
     Rule(history_details.line_of_failing_cases, needs="history"),
     Rule(lines.wrong_return, needs="trace"),
     Rule(history_details.way_out, needs="history"),
+    Rule(locating.first_not_finite, needs="trace"),
     Rule(locating.right_so_far, needs="trace"),
     Rule(locating.first_unknown, needs="trace"),
 ]
@@ -138,11 +145,15 @@ def diagnose(context: Context) -> list[Finding]:
     return changed + causes if cost == 1 else causes + changed
 
 
-def _causes(context: Context) -> list[Finding]:
+def _causes(context: Context, may_reread: bool = True) -> list[Finding]:
     for rule in RULES:
         findings = _apply(rule, context)
         if findings:
             break
+    if may_reread and (not findings or rule.wants_details or rule.may_be_convention):
+        reading = _apply(Rule(likely_convention.adopt, needs="other-conventions"), context)
+        if reading:
+            return _causes(context, may_reread=False) + reading
     if not findings or rule.wants_details:
         findings = findings + _all(DETAILS, context) + _authors_advice(findings, context)
     elif findings[0].source == "general" and not any("problem" in f.facts for f in findings):

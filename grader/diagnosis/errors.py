@@ -26,6 +26,7 @@ SYMPTOMS = (
     "list-index",
     "too-many-indices",
     "join-dimensions",
+    "join-sizes",
     "reshape-size",
     "item-not-there",
     "no-items",

@@ -1,10 +1,12 @@
 """A number in the code that stands where a size or an argument belongs, as in `m = 97`."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
-from grader.diagnosis import batches, factor
+from grader.diagnosis import algebra, batches, factor, known
 from grader.diagnosis.context import Context
 from grader.diagnosis.locating.traced import expressions_of
 from grader.model import traces
@@ -39,8 +41,18 @@ def find(context: Context) -> list[Finding]:
         if runs_now and guess[2] == 0 and not any(result.outcome.problem for result in results):
             unblocking = guess
     if unblocking and _fails_unless_sizes_fit(context):
-        return [_finding(context, expressions, unblocking, is_enough=False)]
+        behind = _mistake_behind(context, unblocking)
+        return [_finding(context, expressions, unblocking, is_enough=bool(behind)), *behind]
     return []
+
+
+def _mistake_behind(context: Context, guess: Guess) -> list[Finding]:
+    """What the results show once the size is in place."""
+    results = _call(context, [(guess, case) for case in context.attempt.cases])
+    attempt = replace(context.attempt, results=results)
+    findings = known.matching(attempt, partial(known.can_hold, context))
+    findings = findings or algebra.matching(attempt)
+    return [Finding("next-mistake"), *findings] if findings else []
 
 
 def _guesses(context: Context, expressions: list[Expression]) -> Iterator[Guess]:

@@ -1,6 +1,7 @@
 """Finds the line for a cause that was found from results alone."""
 
 import re
+from itertools import pairwise
 
 from grader.diagnosis.context import Context
 from grader.diagnosis.locating.location import locate
@@ -11,6 +12,7 @@ from grader.model.finding import Finding
 
 # These are about the whole function, or about its `def` line.
 ABOUT_THE_HEADER = ("argument-count", "argument-order", "column-vectors", "default-value")
+ABOUT_A_LOOP = ("skips-first-row", "skips-last-row")
 ABOUT_THE_RETURN = ("swapped-values", "extra-values", "missing-values", "returns-none")
 
 
@@ -26,6 +28,9 @@ def _line_of(cause: Finding, context: Context) -> Place | None:
         return None
     if cause.id in ("global-variable", "undefined-variable"):
         return _first_use(context, cause.facts["name"])
+    loop = _only_loop(context) if cause.id in ABOUT_A_LOOP else None
+    if loop:
+        return loop
     location = None if cause.id in ABOUT_THE_RETURN else locate(context)
     if location:
         return location.likeliest_place()
@@ -97,6 +102,22 @@ def _is_read(name: str, expressions: list[Expression]) -> bool:
     """Also in code that is not traced, such as an inner function."""
     word = re.compile(rf"\b{re.escape(name)}\b")
     return any(word.search(each.code) for each in expressions if each.role != "looped")
+
+
+def _only_loop(context: Context) -> Place | None:
+    """The head of the loop that makes one pass less than there are rows, if just one does."""
+    traced = trace(context)
+    if not traced:
+        return None
+    rows = {len(a) for a in traced.attempt.arguments(traced.first) if getattr(a, "ndim", 0)}
+    leading = traced.leading_to(traced.ends)
+    heads = set()
+    for position, following in pairwise(traced.own):
+        step, own = traced.expressions[position], traced.own[following]
+        is_head = step.variable and not step.is_stored and not step.in_loop
+        if is_head and position in leading and own.example.count + 1 in rows:
+            heads.add(step.place)
+    return heads.pop() if len(heads) == 1 else None
 
 
 def _last_line(context: Context) -> Place | None:

@@ -24,7 +24,7 @@ def accepted(context: Context) -> list[Finding]:
         given.update(route.provides(function))
     returned = len(items(context.scorer.chooser.runs(function)[0].results[0].outcome.value))
     positions = [n for n in first.convention.results or () if n is not None]
-    facts = _differences(first.convention, function) | {
+    facts = differences(first.convention, function) | {
         "handout_name": function.name,
         "definitions": [route.found.name for route in routes],
         "renamed": first.wanted != function.name,
@@ -66,7 +66,7 @@ def other_arguments(context: Context) -> list[Finding]:
     other = _right_otherwise(context)
     if not other:
         return []
-    facts = _differences(other.convention, attempt.function)
+    facts = differences(other.convention, attempt.function)
     if facts["reordered"]:
         return [Finding("argument-order", {"yours": attempt.found.parameters})]
     if facts["columns"] and not facts["matrices"]:
@@ -92,7 +92,8 @@ def _right_otherwise(context: Context) -> Attempt | None:
     return other if other.all_right else None
 
 
-def _differences(convention: Convention, function: Function) -> dict[str, object]:
+def differences(convention: Convention, function: Function) -> dict[str, object]:
+    """The facts from which a hint says how a convention differs from the handout."""
     forms = convention.forms
     return {
         "reordered": convention.order is not None,

@@ -58,8 +58,10 @@ def _length(attempt: Attempt, lengths: dict[int, int]) -> str:
     gaps = [(0, "")]
     if len(set(lengths.values())) >= MIN_CASES:
         gaps += [(1, " + 1"), (-1, " - 1")]
+    fitting = []
     for gap, suffix in gaps:
         for name, column in symbols.items():
             if all(column[case] + gap == length for case, length in lengths.items()):
-                return name + suffix
-    return ""
+                fitting.append((not name.isidentifier(), name + suffix))
+    # `n + 1` says more than `Theta.shape[1]`.
+    return min(fitting, key=lambda pair: pair[0], default=(False, ""))[1]

@@ -25,6 +25,7 @@ class Expression(Struct):
     function: Text  # the name of the function that it is in
     inputs: list[int] = []  # its operands; for a variable, all that may have given it its value
     variable: Text = ""  # the variable that gets its value, whole or in part
+    is_stored: bool = False  # it is the right-hand side of an assignment
     is_whole: bool = False  # it is all of that variable
     returned: int | None = None  # which of its function's returned values it is
     in_loop: bool = False

@@ -11,6 +11,7 @@ NAMES = {
     "h": "the predicted probabilities",
     "data_term": "the cost without the penalty",
     "penalty": "the penalty",
+    "hidden": "the activations of the hidden layer",
     "a2": "the hidden layer with its bias unit",
     "a3": "the output layer",
 }
@@ -41,7 +42,8 @@ def predictOneVsAll(all_theta: np.ndarray, X: np.ndarray) -> np.ndarray:
 
 def predict(Theta1: np.ndarray, Theta2: np.ndarray, X: np.ndarray) -> np.ndarray:
     a1 = np.insert(X, 0, 1, axis=1)
-    a2 = np.insert(sigmoid(a1 @ Theta1.T), 0, 1, axis=1)
+    hidden = sigmoid(a1 @ Theta1.T)
+    a2 = np.insert(hidden, 0, 1, axis=1)
     a3 = sigmoid(a2 @ Theta2.T)
     p: np.ndarray = np.argmax(a3, axis=1)
     return p

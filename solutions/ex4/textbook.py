@@ -10,12 +10,15 @@ from .ex4 import sigmoid
 NAMES = {
     "Y": "the labels as rows of 0 and 1",
     "a1": "the input layer with its bias unit",
+    "hidden": "the activations of the hidden layer",
     "a2": "the hidden layer with its bias unit",
     "h": "the output layer",
     "data_term": "the cost without the penalty",
     "penalty": "the penalty",
     "delta3": "the error of the output layer",
     "delta2": "the error of the hidden layer",
+    "sum1": "the gradient of Theta1, added up over the examples",
+    "sum2": "the gradient of Theta2, added up over the examples",
     "grad1": "the gradient of Theta1",
     "grad2": "the gradient of Theta2",
 }
@@ -37,7 +40,8 @@ def nnCostFunction(
     Y = np.eye(num_labels)[y]
 
     z2 = a1 @ Theta1.T
-    a2 = np.insert(sigmoid(z2), 0, 1, axis=1)
+    hidden = sigmoid(z2)
+    a2 = np.insert(hidden, 0, 1, axis=1)
     h = sigmoid(a2 @ Theta2.T)
     positive, negative = Y * np.log(h), (1 - Y) * np.log(1 - h)
     losses = -positive - negative
@@ -52,8 +56,10 @@ def nnCostFunction(
     padded = sigmoid(np.insert(z2, 0, 1, axis=1))
     delta2 = (delta3 @ Theta2 * (padded * (1 - padded)))[:, 1:]
     _other_forms = delta3 @ Theta2 * (a2 * (1 - a2)), 1 - sigmoid(z2)
-    grad1 = delta2.T @ a1 / m + lambda_ / m * weights1
-    grad2 = delta3.T @ a2 / m + lambda_ / m * weights2
+    sum1 = delta2.T @ a1
+    sum2 = delta3.T @ a2
+    grad1 = sum1 / m + lambda_ / m * weights1
+    grad2 = sum2 / m + lambda_ / m * weights2
     _without_biases = grad1[:, 1:], grad2[:, 1:]
     return data_term + penalty, np.append(grad1, grad2)
 

@@ -65,7 +65,11 @@ def regularized(body, parameters="theta, X, y, lambda_"):
         ("return J, grad + lambda_ / m * np.append(theta[1:], 0)", "call-order", "np.append"),
         ("return J, grad + lambda_ / m * np.r_[0, grad[1:]]", "wrong-variable", "`grad`"),
         (f"grad + {SHRINK}\nreturn J, grad", "result-dropped", "never stored"),
-        (f"return J, X.T @ h - y.sum() / m + {SHRINK} ** 3", "step-value", "`h` is right"),
+        (
+            f"return J, X.T @ h - y.sum() / m + {SHRINK} ** 3",
+            "step-value",
+            "`y.sum()` has the wrong value",
+        ),
         (
             "for j in range(1, len(theta)):\n"
             "    grad[j] += lambda_ / m * theta[j]\n    return J, grad",

@@ -50,6 +50,33 @@ class Candidates:
             if not self.is_copy(own) and not traced.is_settled(position):
                 yield from self.others(own)
 
+    def on_failing_line(self, version: Version) -> list[Version]:
+        """A right value that must be turned is better turned where it is used."""
+        traced = self.traced
+        found = []
+        for position in traced.ends if traced.problem else []:
+            own = traced.own.get(position)
+            if own and own is not version.own and own.example == version.own.example:
+                found.append(replace(version, own=own))
+        return found
+
+    def unfinished(self, version: Version) -> Iterator[Version]:
+        """Earlier variables hold steps, but one of them may have needed a further step or a sign.
+
+        The latest assignments come first. Only the steps that the author has named are tried.
+        """
+        traced = self.traced
+        missing = [right for right in traced.right_values if right.name and right not in self.had]
+        positions = traced.leading_to([version.own.position])[::-1]
+        for position in sorted(positions, key=lambda n: not traced.expressions[n].is_stored):
+            own, match = traced.own[position], traced.match(position)
+            if not match or not traced.expressions[position].is_whole:
+                continue
+            if match.negated:
+                yield replace(match, negated=False)
+            for right in missing if traced.is_step(position) else []:
+                yield from (each for each in versions(own, right, self.case) if each.keeps_shape)
+
     def is_copy(self, own: OwnValue) -> bool:
         """Whether this only reads a variable, whose value was tried where it was made."""
         expression = self.traced.expressions[own.position]
@@ -96,7 +123,7 @@ class Candidates:
                 yield Version(own, RightValue("", stacks), (), keeps_shape=False, is_cut=True)
 
     def others(self, own: OwnValue) -> Iterator[Version]:
-        """Right values that the student's code has nowhere."""
+        """Right values that the student's code lacks."""
         is_count = own.example.kind == "int" and not own.lengths
         # A wrong shape is looked for in what a line gives, and not in every piece of it.
         expression = self.traced.expressions[own.position]
@@ -105,7 +132,9 @@ class Candidates:
         may_change_shape = is_suspect and (self.shapes_in_doubt or own.example.shape is None)
         for right in self.traced.right_values:
             array = right.arrays[self.case]
-            if right in self.had and not (is_count and right.is_given):
+            # A line may spoil a right value by doing too much to it.
+            may_be_spoiled = right.name and expression.is_whole
+            if right in self.had and not may_be_spoiled and not (is_count and right.is_given):
                 continue
             if is_count != (array.dtype.kind == "i" and array.ndim == 0) and not own.repeats:
                 continue

@@ -57,13 +57,31 @@ class Location:
                 lines += [self.traced.expressions[n].place for n in expression.inputs]
         return list(dict.fromkeys(lines))
 
+    @property
+    def is_exact(self) -> bool:
+        """Whether the fix is complete, and leaves no other line in doubt."""
+        versions = self.fix.versions
+        if not self.fix.is_complete or versions[0].right is self.traced.answer:
+            return False
+        return not any(map(self.earlier, versions))
+
+    @property
+    def is_named(self) -> bool:
+        """Whether one value on the way is enough, and the author has said what it is."""
+        (version, *others) = self.fix.versions
+        is_inner = version.right is not self.traced.answer
+        return self.fix.is_complete and not others and is_inner and bool(version.right.name)
+
     def place(self, version: Version) -> Place:
-        """The line to cite. A loop's own line, or a bare `return J`, says little."""
+        """The line to cite. A loop's own line, a bare `return J` or `best = score` says little."""
         expression = self.traced.expressions[version.own.position]
         earlier = [e for e in self.earlier(version) if e.function == expression.function]
-        if earlier and expression.role in ("variable", "looped"):
-            return earlier[-1].place
-        return expression.place
+        if expression.role not in ("variable", "looped"):
+            return expression.place
+        if not earlier and expression.role == "looped":
+            earlier = [self.traced.expressions[position] for position in expression.inputs]
+        assigned = [each for each in earlier if each.is_stored]
+        return max(assigned or earlier or [expression], key=lambda each: each.place.line).place
 
     def likeliest_place(self) -> Place:
         """For a hint that names no line. Unless a helper is surely at fault, its call is cited."""

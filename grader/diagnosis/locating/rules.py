@@ -1,20 +1,17 @@
 """The findings that come from tracing a function and from substituting right values in it."""
 
-from typing import Any
-
-import numpy as np
-
-from grader.diagnosis import errors, factor, shapes
+from grader.diagnosis import errors, shapes
 from grader.diagnosis.context import Context
-from grader.diagnosis.locating.location import Location, locate
-from grader.diagnosis.locating.search import pairs_of, shape_difference
+from grader.diagnosis.locating import descriptions
+from grader.diagnosis.locating.location import locate
+from grader.diagnosis.locating.search import shape_difference
 from grader.diagnosis.locating.traced import Traced, trace
-from grader.diagnosis.locating.versions import OwnValue, Version
-from grader.model.comparisons import Close
+from grader.diagnosis.locating.versions import OwnValue
 from grader.model.finding import Finding
 
 MAX_STEPS = 2  # in one hint
 MAX_RIGHT_VARIABLES = 4
+MAY_BE_SYMPTOMS = (*errors.SYMPTOMS, "array-condition", "scalar-function")
 
 
 def column_meets_vector(context: Context) -> list[Finding]:
@@ -61,6 +58,10 @@ def unused_value(context: Context) -> list[Finding]:
     is_placeholder = all(map(traced.is_placeholder, traced.ends))
     if not is_placeholder or not location.fix.versions[0].keeps_shape or any(context.attempt.right):
         return []
+    for position in traced.leading_to(traced.ends):
+        step = traced.expressions[position]
+        if step.is_stored and step.variable and not step.is_whole:
+            return []  # something is stored in it, and that happens to be zeros
     needed = set(traced.leading_to(_all_returned(traced)))
     unused = [(name, n) for name, n in traced.right_variables().items() if n not in needed]
     names = [name for name, _ in unused[-MAX_RIGHT_VARIABLES:]]
@@ -73,18 +74,29 @@ def _all_returned(traced: Traced) -> list[int]:
 
 
 def misshapen_step(context: Context) -> list[Finding]:
-    """A value that is right but for its shape. Of a transpose, an edit often says more."""
+    """A value that is right but for its shape."""
     location = locate(context)
-    differences = list(map(shape_difference, location.fix.versions)) if location else []
-    if all(difference and difference.id != "step-transposed" for difference in differences):
-        return any_step(context)
-    return []
+    if not location:
+        return []
+    for version in location.fix.versions:
+        difference = shape_difference(version)
+        # Turning a value can make up for a slip where it is used, and then an edit says more.
+        if not difference or difference.id == "step-transposed":
+            return []
+        if difference.id == "step-vector-form" and location.traced.is_step(version.own.position):
+            return []
+    return any_step(context)
 
 
 def inner_step(context: Context) -> list[Finding]:
-    """A wrong value on the way to the result."""
+    """A wrong value on the way to the result, or the line that gives the result a wrong shape."""
     location = locate(context)
-    if location and location.fix.versions[0].right is not location.traced.answer:
+    if not location:
+        return []
+    version = location.fix.versions[0]
+    is_misshapen = not version.keeps_shape and not location.earlier(version)
+    is_assigned = location.traced.expressions[version.own.position].is_whole
+    if version.right is not location.traced.answer or (is_misshapen and is_assigned):
         return any_step(context)
     return []
 
@@ -94,60 +106,8 @@ def any_step(context: Context) -> list[Finding]:
     location = locate(context)
     if not location:
         return []
-    supplied = context.key.support.names
-    return [_describe(location, version, supplied) for version in location.fix.versions[:MAX_STEPS]]
-
-
-def _describe(location: Location, version: Version, supplied: list[str]) -> Finding:
-    traced = location.traced
-    needed = {case: version.on(case) for case in traced.traces}
-    needed_shapes = {case: value.shape or () for case, value in needed.items() if value}
-    step, earlier = traced.expressions[version.own.position], location.earlier(version)
-    own_shapes = {case: v.shape for case, v in version.own.series.items() if v.shape is not None}
-    shape, needed_shape = shapes.both_by_name(traced.attempt, own_shapes, needed_shapes)
-    others_fail = any(outcome.problem for outcome in traced.attempt.outcomes) and not traced.problem
-    is_result = version.right is traced.answer or step.returned is not None
-    facts: dict[str, Any] = {
-        "step": step,
-        "meaning": "" if version.negated else version.right.name,
-        "shape": shape if version.own.example.shape is not None else "",
-        "needed": needed_shape,
-        "earlier": sorted({e.place.line for e in earlier if e.function == step.function}),
-        "helpers": sorted({e.function for e in earlier} - {step.function, *supplied}),
-        "inputs_right": location.has_right_inputs(version),
-        "is_enough": location.fix.is_complete,
-        "rest_works": len(location.fix.versions) == 1 and not is_result and not others_fail,
-    }
-    finding = shape_difference(version)
-    if finding:
-        return Finding(finding.id, finding.facts | facts, facts["step"].place)
-    if version.keeps_shape:
-        finding = _value_difference(traced, version) or Finding("step-value")
-    else:
-        finding = Finding("step-shape" if facts["shape"] else "step-value")
-    return Finding(finding.id, finding.facts | facts, location.place(version))
-
-
-def _value_difference(traced: Traced, version: Version) -> Finding | None:
-    """A factor, or the part of the value that is right."""
-    pairs = dict(zip(version.own.series, pairs_of(version), strict=False))
-    if len(pairs) < len(version.own.series) or any(a.shape != b.shape for a, b in pairs.values()):
-        return None
-    scale = factor.between(traced.attempt, pairs)
-    if scale:
-        return Finding("step-factor", scale)
-    if version.own.example.count > 1:
-        if all(Close().agree(yours[0], needed[0]) for yours, needed in pairs.values()):
-            return Finding("step-value", {"right_at_first": True})
-        return None
-    rank = len(version.own.lengths)
-    for stacks in pairs.values():
-        if rank == 2 and stacks[0].ndim != 3:
-            return None
-        yours, needed = (each.ravel()[1:] if rank == 1 else each[..., 1:] for each in stacks)
-        if rank not in (1, 2) or not np.allclose(yours, needed, Close().rtol, Close().atol):
-            return None
-    return Finding("step-value", {"wrong_piece": "entry" if rank == 1 else "column"})
+    versions = location.fix.versions[:MAX_STEPS]
+    return [descriptions.in_full(location, version, context) for version in versions]
 
 
 def _shape(traced: Traced, own: OwnValue) -> str:
@@ -162,21 +122,33 @@ def first_unknown(context: Context) -> list[Finding]:
     traced = trace(context) if context.is_numeric else None
     if not traced or not any(right.name for right in traced.right_values):
         return []  # without a textbook version, too many right values are unknown
+    if traced.problem and context.backend.name_problem(traced.problem).id not in MAY_BE_SYMPTOMS:
+        return []
     location = locate(context)
-    if location and location.fix.versions[0].right is not traced.answer:
-        return []
-    if traced.problem and context.backend.name_problem(traced.problem).id not in errors.SYMPTOMS:
-        return []
-    last = {traced.expressions[n].place for n in traced.ends}
-    if location:
-        last.add(traced.expressions[location.fix.versions[0].own.position].place)
-    for position in traced.leading_to(traced.ends, stop_at_right=True):
+    ends = [location.fix.versions[0].own.position] if location else traced.ends
+    last = {traced.expressions[n].place for n in [*traced.ends, *ends]}
+    for position in traced.leading_to(ends, stop_at_right=True):
         step, own = traced.expressions[position], traced.own[position]
         is_computed = step.is_whole and own.example.size and own.example.kind == "float"
         if is_computed and not traced.is_settled(position):
-            if step.place in last or own.repeats:  # in a loop, any line may have spoiled a pass
+            # In a loop, any line may have spoiled a pass.
+            if step.place in last or own.repeats or step.role == "looped":
                 return []
             return [Finding("first-unknown", {"step": step}, step.place)]
+    return []
+
+
+def first_not_finite(context: Context) -> list[Finding]:
+    """The expression that first gives NaN or infinity, if the result holds one."""
+    traced = trace(context) if context.is_numeric else None
+    if not traced or traced.problem or all(map(traced.is_finite, traced.ends)):
+        return []
+    for position in traced.leading_to(traced.ends):
+        step = traced.expressions[position]
+        if step.inputs and not traced.is_finite(position):
+            is_source = step.role in ("operation", "entrywise")
+            if is_source and all(map(traced.is_finite, step.inputs)):
+                return [Finding("first-not-finite", {"step": step}, step.place)]
     return []
 
 

@@ -4,6 +4,7 @@ The worker that runs these trials has seen right values. Of what it sends back, 
 case passed is used, and it is ended as soon as the search is over.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 
@@ -23,6 +24,7 @@ from grader.scoring.route import Result
 PATIENCE = 0.1
 SECONDS = 0.5  # of the worker's own time, for the whole search
 MAX_TRIALS = 400
+MAX_UNFINISHED = 8
 
 
 @dataclass
@@ -39,6 +41,25 @@ def find_fix(traced: Traced, context: Context) -> Fix | None:
         return _Search(traced, context).run()
     finally:
         context.backend.end_worker()
+
+
+def call_with(
+    traced: Traced, context: Context, trials: list[tuple[list[Version], int]], record: bool = False
+) -> list[Result]:
+    """Call the function on each trial's case, with its right values and the standing ones."""
+    inputs = [traced.attempt.arguments(case) for _, case in trials]
+    substitutions = [packed([*traced.standing, *chosen], case) for chosen, case in trials]
+    return context.call(inputs, PATIENCE, substitutions=substitutions, record=record)
+
+
+def packed(versions: Sequence[Version], case: int) -> bytes:
+    """Their values on a case, as a worker takes them."""
+    values: Trace = {}
+    for version in versions:
+        value = version.on(case)
+        if value:
+            values[version.own.position] = value
+    return pack(values)
 
 
 def pairs_of(version: Version) -> differences.Pairs:
@@ -64,9 +85,10 @@ class _Search:
         self.wrong_at_first = self.wrong_entries = self.wrong_in(self.attempt.results[traced.first])
         self.partial: list[Version] = []  # each fixes entries that the earlier ones do not
         self.unblocking: Version | None = None
+        self.candidates = Candidates(traced)
 
     def run(self) -> Fix | None:
-        candidates = Candidates(self.traced)
+        candidates = self.candidates
         steps = islice(candidates.steps(), MAX_TRIALS)
         for batch in chain(
             batches.within(SECONDS, self.context.backend, steps), candidates.answers()
@@ -81,7 +103,7 @@ class _Search:
     def judge(self, version: Version, result: Result) -> Fix | None:
         """What follows from one trial on the first case."""
         if self.passes(self.traced.first, result):
-            return Fix([self.earliest(version)]) if self.fixes([version]) else None
+            return Fix([self.best_placed(version)]) if self.fixes([version]) else None
         if self.is_progress(result):
             self.partial.append(version)
             if len(self.partial) > 1 and self.fixes(self.partial):
@@ -97,6 +119,29 @@ class _Search:
             if self.fixes(others):
                 versions = others
         return versions
+
+    def best_placed(self, version: Version) -> Version:
+        """Of the places at which this fix or a like one works, that which says most."""
+        if version.is_cut and self.traced.is_step(version.own.position):
+            others = self.candidates.on_failing_line(version)
+        elif version.keeps_shape and self.has_settled_inputs(version):
+            others = list(islice(self.candidates.unfinished(version), MAX_UNFINISHED))
+        else:
+            others = []
+        results = self.call([([other], self.traced.first) for other in others]) if others else []
+        for other, result in zip(others, results, strict=True):
+            if self.passes(self.traced.first, result) and self.fixes([other]):
+                return other
+        return self.earliest(version)
+
+    def has_settled_inputs(self, version: Version) -> bool:
+        """Whether no other line is in doubt."""
+        expressions, position = self.traced.expressions, version.own.position
+        for doubtful in self.traced.leading_to([position], stop_at_right=True):
+            is_copy = expressions[doubtful].role in ("variable", "changed", "looped")
+            if not is_copy and expressions[doubtful].place != expressions[position].place:
+                return False
+        return True
 
     def earliest(self, version: Version) -> Version:
         """Where a variable is read, the line that gave it its value says more."""
@@ -140,7 +185,8 @@ class _Search:
         if not difference or not difference.facts.get("ones"):
             return False
         results = self.call([([version], case) for case in version.own.series])
-        return not any(result.outcome.problem for result in results)
+        problems = [result.outcome.problem for result in results if result.outcome.problem]
+        return all(each.place and place and each.place.line > place.line for each in problems)
 
     def fixes(self, versions: list[Version]) -> bool:
         """On every case for which the right values are known, which must be most of them."""
@@ -161,13 +207,4 @@ class _Search:
         return name in observed and self.attempt.part.passes(case, {name: observed[name]})
 
     def call(self, trials: list[tuple[list[Version], int]]) -> list[Result]:
-        inputs, substitutions = [], []
-        for chosen, case in trials:
-            values: Trace = {}
-            for version in chosen:
-                value = version.on(case)
-                if value:
-                    values[version.own.position] = value
-            inputs.append(self.attempt.arguments(case))
-            substitutions.append(pack(values))
-        return self.context.call(inputs, PATIENCE, substitutions=substitutions)
+        return call_with(self.traced, self.context, trials)

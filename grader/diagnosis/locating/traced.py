@@ -1,9 +1,9 @@
 """A failing function with the values of its expressions, and which of those are right.
 
-Nothing here gives a worker any right value, so what is recorded may be shown to the student.
+`trace` gives the worker no right value, so what it records may be shown to the student.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -16,6 +16,7 @@ from grader.diagnosis.locating.versions import (
     Version,
     equal,
     long_axes,
+    magnitude,
     versions,
 )
 from grader.model.expressions import Expression
@@ -70,9 +71,8 @@ def _record(context: Context) -> "Traced | None":
         ended_alike = bool(result.outcome.problem) == bool(attempt.outcomes[case].problem)
         if ended_alike and attempt.is_right(case, result) == attempt.right[case]:
             traces[case] = unpack(result.outcome.trace)
-    if first not in traces or not set().union(*traces.values()) <= set(range(len(expressions))):
-        return None
-    return Traced(attempt, expressions, traces, first)
+    traced = Traced(attempt, expressions, traces, first)
+    return traced if first in traces and traced.can_have(traces.values()) else None
 
 
 def _fails_like_shown(attempt: Attempt, case: int) -> bool:
@@ -84,16 +84,28 @@ def _fails_like_shown(attempt: Attempt, case: int) -> bool:
 
 
 class Traced:
-    """`first` is the failing case on which everything is tried first."""
+    """`first` is the failing case on which everything is tried first.
+
+    If right values were `standing` in some places, no value of this trace may be shown.
+    """
 
     def __init__(
-        self, attempt: Attempt, expressions: list[Expression], traces: dict[int, Trace], first: int
+        self,
+        attempt: Attempt,
+        expressions: list[Expression],
+        traces: dict[int, Trace],
+        first: int,
+        standing: Sequence[Version] = (),
     ) -> None:
         self.attempt, self.expressions = attempt, expressions
-        self.traces, self.first = traces, first
+        self.traces, self.first, self.standing = traces, first, standing
         self.problem = attempt.outcomes[first].problem
         self.name = attempt.first_wrong(first)
         self._matches: dict[object, Version | None] = {}
+
+    def can_have(self, traces: Iterable[Trace]) -> bool:
+        """Whether these traces, which come from the worker, are about this function."""
+        return set().union(*traces) <= set(range(len(self.expressions)))
 
     @cached_property
     def own(self) -> dict[int, OwnValue]:
@@ -142,7 +154,7 @@ class Traced:
 
     @cached_property
     def _magnitudes(self) -> np.ndarray:
-        return np.array([_magnitude(right.arrays[self.first]) for right in self.right_values])
+        return np.array([magnitude(right.arrays[self.first]) for right in self.right_values])
 
     def match(self, position: int) -> Version | None:
         """The right value that an expression has on every case, but perhaps for its sign."""
@@ -155,8 +167,8 @@ class Traced:
     def _find_match(self, own: OwnValue) -> Version | None:
         if not own.example.size:
             return None
-        magnitude = _magnitude(own.example.stack())
-        likely = np.abs(self._magnitudes - magnitude) <= 1e-5 * magnitude
+        size = magnitude(own.example.stack())
+        likely = np.abs(self._magnitudes - size) <= 1e-5 * size
         if own.repeats and self.problem:  # its loop was cut short, so its values are fewer
             likely[:] = True
         for n in np.flatnonzero(likely):
@@ -171,6 +183,16 @@ class Traced:
             if case in version.right.arrays and not equal(value, version.on(case)):
                 return False
         return True
+
+    def is_step(self, position: int) -> bool:
+        """Whether an expression works out a step of the reference, and is no mere argument."""
+        match = self.match(position)
+        return bool(match and not match.right.is_given and not self.is_placeholder(position))
+
+    def is_finite(self, position: int) -> bool:
+        """False if an expression gave NaN or infinity on the first case."""
+        own = self.own.get(position)
+        return not own or not own.example.size or bool(np.isfinite(own.example.stack()).all())
 
     def is_placeholder(self, position: int) -> bool:
         """A number in the code, or all zeros or all ones: not something that was worked out."""
@@ -220,6 +242,24 @@ class Traced:
                 pending.append(position)
         return [position for position in self.own if position in reached]
 
+    def following(self, position: int) -> set[int]:
+        """The expressions whose values come from this one's."""
+        reached: set[int] = set()
+        pending = [position]
+        while pending:
+            new = self._users[pending.pop()] - reached
+            reached |= new
+            pending += new
+        return reached
+
+    @cached_property
+    def _users(self) -> list[set[int]]:
+        users: list[set[int]] = [set() for _ in self.expressions]
+        for position, expression in enumerate(self.expressions):
+            for source in expression.inputs:
+                users[source].add(position)
+        return users
+
     def is_settled(self, position: int) -> bool:
         """Right, or too simple to be suspected: a placeholder or a size."""
         if self.match(position) or self.is_placeholder(position):
@@ -242,7 +282,7 @@ class Traced:
 
     def _is_worked_out_right(self, position: int) -> bool:
         own, match = self.own[position], self.match(position)
-        if not match or match.negated or match.right.is_given or self.is_placeholder(position):
+        if not match or match.negated or not self.is_step(position):
             return False
         return own.example.kind == "float" or bool(own.lengths)  # a count is too easy to mention
 
@@ -261,8 +301,3 @@ def _arrays(values: dict[int, object]) -> dict[int, np.ndarray]:
 def _rounded(array: np.ndarray) -> bytes:
     """Equal, nearly always, for two ways to work out the same value."""
     return (array.astype(np.float32) + 0.0).tobytes()
-
-
-def _magnitude(array: np.ndarray) -> float:
-    """The same for a value in any shape, order or sign."""
-    return float(np.abs(array, dtype=float).sum() / max(array.size, 1))

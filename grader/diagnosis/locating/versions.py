@@ -26,6 +26,7 @@ class RightValue:
     name: str
     arrays: dict[int, np.ndarray]  # by case. The passes of a loop are along a first axis.
     is_given: bool = False  # an argument or a size
+    repeats: bool = False  # the reference has it in a loop
 
     @classmethod
     def from_series(cls, name: str, series: ByCase) -> "RightValue":
@@ -35,7 +36,7 @@ class RightValue:
         for case, value in series.items():
             stack = value.stack().astype(value.kind, copy=False)
             arrays[case] = stack if repeated else stack[0, ...]
-        return cls(name, arrays)
+        return cls(name, arrays, repeats=repeated)
 
 
 @dataclass(eq=False)
@@ -78,7 +79,8 @@ class Version:
         own = self.own.series.get(case)
         if self.keeps_shape and own and own.shape is not None and own.size == array.size:
             return Recorded.of(array.reshape(own.count, *own.shape))
-        stack = _cut(array, self.own)
+        has_lower_rank = self.right.repeats and 0 < array.ndim <= len(self.own.lengths)
+        stack = array if self.own.repeats and has_lower_rank else _cut(array, self.own)
         return Recorded.of(stack) if len(stack) else None
 
 
@@ -106,6 +108,11 @@ def equal(own: Recorded | None, other: Recorded | None) -> bool:
     if other.count > 1 and own.count > other.count:
         return False
     return Close().agree(mine, theirs[: own.count])
+
+
+def magnitude(array: np.ndarray) -> float:
+    """The same for a value in any shape, order or sign."""
+    return float(np.abs(array, dtype=float).sum() / max(array.size, 1))
 
 
 def long_axes(shape: tuple[int, ...]) -> tuple[int, ...]:

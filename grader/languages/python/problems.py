@@ -65,6 +65,7 @@ EXCEPTIONS = {
         r".*\b(concatenate|hstack|vstack|column_stack)\((?![(\[])"
     ),
     "join-dimensions": r"must have same number of dimensions",
+    "join-sizes": r"dimensions except for the concatenation axis must match",
     "reshape-size": r"cannot reshape array of size",
     "scalar-function": r"only (?:length-1|size-1|0-dimensional) arrays can be converted",
     "loop-over-number": r"'int' object is not iterable.*\n(?:for|.*\bfor) .* in (?:len\(|\w+:)",

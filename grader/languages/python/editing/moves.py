@@ -12,6 +12,7 @@ _LOOPS = (ast.For, ast.While)
 _SIMPLE = (ast.Assign, ast.AugAssign, ast.Expr)
 _INDENT = 4
 MAX_MOVED = 4  # statements at the end of a block
+MAX_UNINDENTED = 8
 REPEATS = 20  # of a loop that may have to run more than once
 # These also make up for slips that other edits name better, so they come after the specific ones.
 LATE = ("one-pass", "if-for-while", "extra-branch")
@@ -93,7 +94,7 @@ def _indentation(draft: Draft, block: Any, following: list[ast.stmt]) -> Iterato
     start, end = draft.line_span(block)
     if first is not last:
         yield draft.edit("indented-too-far", last, *_moved(draft, last, end, block.col_offset))
-    for count in range(2, min(len(block.body), MAX_MOVED + 1)):
+    for count in range(2, min(len(block.body), MAX_UNINDENTED + 1)):
         tail = block.body[-count:]
         removed = Splice(draft.line_span(tail[0])[0], draft.line_span(last)[1], "")
         text = "".join(_indented(draft, statement, block.col_offset) for statement in tail)

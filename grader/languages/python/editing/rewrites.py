@@ -128,7 +128,7 @@ RULES: dict[str, list[str]] = {
     "not-copied": ["N = M -> N = M.copy()"],
     "assignment-reversed": ["N = M -> M = N"],
     "wrong-target": ["N = M -> V = M"],
-    "overwritten": ["A = B -> A += B"],
+    "overwritten": ["A = B -> A += B", "A = B -> A -= B"],
     "added-not-stored": ["A += B -> A = B"],
     "item-not-wrapped": ["A += B -> A += (B,)", "A += F(B) -> A += (B,)"],
     "result-dropped": [
@@ -168,6 +168,7 @@ RULES: dict[str, list[str]] = {
         "len(A) -> A.shape[1]",
         "len(A) -> len(V)",
         "A.size -> len(A)",
+        "A.size -> A.shape",
         "A.size -> len(V)",
         "A.shape[K] -> len(V)",
     ],

@@ -132,7 +132,8 @@ class _Function:
 
         name = _variable_of(target)
         whole = isinstance(target, ast.Name)
-        if name and _is_probe(node.value):
+        if _is_probe(node.value):
+            self.expressions[inputs[0]].is_stored = True
             self.expressions[inputs[0]].variable = name
             self.expressions[inputs[0]].is_whole = whole and not isinstance(node, ast.AugAssign)
         if whole and not isinstance(node, ast.AugAssign):

@@ -44,35 +44,24 @@ class Tracer:
         self.expressions = instrumenter.expressions
 
     @contextlib.contextmanager
-    def recording(self) -> Iterator[Trace]:
+    def recording(self, substitutes: Trace | None = None) -> Iterator[Trace]:
         """Yields a trace, which is filled in when the block ends."""
         recorder = _Recorder()
+        substitute = _substituting(substitutes or {})
+
+        def probe(position: int, own: Any) -> Any:
+            return recorder.probe(position, substitute(position, own))
+
         trace: Trace = {}
         try:
-            with self._probing(recorder.probe):
+            with self._probing(probe if substitutes else recorder.probe):
                 yield trace
         finally:
             trace.update(recorder.trace())
 
     def substituting(self, values: Trace) -> contextlib.AbstractContextManager[None]:
         """Give expressions other values: one for each evaluation, or one for all of them."""
-        stacks = {position: value.stack().astype(value.kind) for position, value in values.items()}
-        used = dict.fromkeys(stacks, 0)
-        evaluations = 0
-
-        def probe(position: int, own: Any) -> Any:
-            nonlocal evaluations
-            evaluations += 1
-            if evaluations > MAX_EVALUATIONS:
-                raise TooLong
-            if position not in stacks:
-                return own
-            stack = stacks[position]
-            turn = used[position] if len(stack) > 1 else 0
-            used[position] += 1
-            return _in_the_form_of(own, stack[turn]) if turn < len(stack) else own
-
-        return self._probing(probe)
+        return self._probing(_substituting(values))
 
     @contextlib.contextmanager
     def _probing(self, probe: Callable[[int, Any], Any]) -> Iterator[None]:
@@ -85,6 +74,26 @@ class Tracer:
         finally:
             for function, code in originals.items():
                 function.__code__ = code
+
+
+def _substituting(values: Trace) -> Callable[[int, Any], Any]:
+    stacks = {position: value.stack().astype(value.kind) for position, value in values.items()}
+    used = dict.fromkeys(stacks, 0)
+    evaluations = 0
+
+    def probe(position: int, own: Any) -> Any:
+        nonlocal evaluations
+        evaluations += 1
+        if evaluations > MAX_EVALUATIONS:
+            raise TooLong
+        if position not in stacks:
+            return own
+        stack = stacks[position]
+        turn = used[position] if len(stack) > 1 else 0
+        used[position] += 1
+        return _in_the_form_of(own, stack[turn]) if turn < len(stack) else own
+
+    return probe
 
 
 class _Recorder:

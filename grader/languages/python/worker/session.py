@@ -40,15 +40,15 @@ class Session:
         if calls.edits:
             with self._editor(calls.function, calls.edit_scope).edited(calls.edits[index]):
                 return self._call(calls, index)
-        if calls.substitutions:
-            values = traces.unpack(calls.substitutions[index])
-            with self._tracer(calls.function).substituting(values):
-                return self._call(calls, index)
+        values = traces.unpack(calls.substitutions[index]) if calls.substitutions else {}
         if calls.record:
-            with self._tracer(calls.function).recording() as trace:
+            with self._tracer(calls.function).recording(values) as trace:
                 outcome = self._call(calls, index)
             outcome.trace = traces.pack(trace)
             return outcome
+        if calls.substitutions:
+            with self._tracer(calls.function).substituting(values):
+                return self._call(calls, index)
         if calls.history:
             with self._recorder(calls.function).recording() as history:
                 outcome = self._call(calls, index)
