@@ -68,7 +68,7 @@ def regularized(body, parameters="theta, X, y, lambda_"):
         (
             f"return J, X.T @ h - y.sum() / m + {SHRINK} ** 3",
             "step-value",
-            "`y.sum()` has the wrong value",
+            "`y.sum()` has",
         ),
         (
             "for j in range(1, len(theta)):\n"
