@@ -1,9 +1,7 @@
 """Describes what a function draws as plain data. Nothing is rendered and no window opens."""
 
-import contextlib
-import functools
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,21 +11,54 @@ from grader.model.kinds import Drawing, Marks
 MAX_LEGEND_ENTRIES = 20
 MAX_LABEL = 200
 _NO_POINTS = np.empty((0, 2))
+BACKEND = "grader.languages.python.worker.figure_backend"
+_ADDING_METHODS = ("add_line", "add_collection", "add_patch", "add_image")  # of `Axes`
+
+
+class _Recorder:
+    """Notes each artist that is added to any axes."""
+
+    def __init__(self) -> None:
+        self.artists: list[Any] = []
+        self._originals: dict[str, Any] = {}
+
+    @property
+    def is_installed(self) -> bool:
+        return bool(self._originals)
+
+    def install(self) -> None:
+        from matplotlib.axes import Axes
+
+        for name in _ADDING_METHODS:
+            self._originals[name] = getattr(Axes, name)
+            setattr(Axes, name, self._recording(self._originals[name]))
+
+    def remove(self) -> None:
+        from matplotlib.axes import Axes
+
+        while self._originals:
+            setattr(Axes, *self._originals.popitem())
+
+    def _recording(self, add: Callable[..., Any]) -> Callable[..., Any]:
+        def record(axes: Any, artist: Any, *args: Any, **kwargs: Any) -> Any:
+            self.artists.append(artist)
+            return add(axes, artist, *args, **kwargs)
+
+        return record
+
+
+_recorder = _Recorder()
 
 
 def prepare() -> None:
-    """Once matplotlib is there, stop it from rendering or waiting."""
-    if "matplotlib.pyplot" in sys.modules:
-        _disarm()
-
-
-@functools.cache
-def _disarm() -> None:
+    """For a worker's process. Once matplotlib is there, stop it from rendering or waiting."""
+    if "matplotlib.pyplot" not in sys.modules or _recorder.is_installed:
+        return
     import matplotlib
     from matplotlib import pyplot
     from matplotlib.figure import Figure
 
-    pyplot.switch_backend("agg")
+    pyplot.switch_backend(f"module://{BACKEND}")
     for owner, names in (
         (matplotlib, "use"),
         (pyplot, "show pause draw savefig switch_backend waitforbuttonpress"),
@@ -35,39 +66,25 @@ def _disarm() -> None:
     ):
         for name in names.split():
             setattr(owner, name, lambda *_, **__: None)
-
-
-@contextlib.contextmanager
-def _replaced(owner: object, name: str, value: object) -> Iterator[None]:
-    original = getattr(owner, name)
-    setattr(owner, name, value)
-    try:
-        yield
-    finally:
-        setattr(owner, name, original)
+    # It stays: each change of a class makes Python forget how to run its methods quickly.
+    _recorder.install()
 
 
 def drawn_by(function: Callable[..., Any], arguments: Sequence[Any]) -> Drawing:
     """What the function leaves on its figures, even those that it closed or cleared."""
     from matplotlib import pyplot
-    from matplotlib.axes import Axes
-
-    artists: list[Any] = []
-
-    def watch(name: str) -> contextlib.AbstractContextManager[None]:
-        add = getattr(Axes, name)
-
-        def record(axes: Axes, artist: Any, *args: Any, **kwargs: Any) -> Any:
-            artists.append(artist)
-            return add(axes, artist, *args, **kwargs)
-
-        return _replaced(Axes, name, record)
 
     before = set(pyplot.get_fignums())
+    was_installed = _recorder.is_installed
+    if not was_installed:
+        _recorder.install()
+    _recorder.artists = artists = []
     try:
-        with watch("add_line"), watch("add_collection"), watch("add_patch"), watch("add_image"):
-            function(*arguments)
+        function(*arguments)
     finally:
+        _recorder.artists = []
+        if not was_installed:
+            _recorder.remove()
         for number in set(pyplot.get_fignums()) - before:
             pyplot.close(number)
     visible = [artist for artist in artists if artist.get_visible()]

@@ -43,7 +43,9 @@ def rehearse(draws: bool) -> None:
     wanted = [Wanted("total", 1), Wanted("draw", 1)][: 1 + draws]
     with contextlib.redirect_stderr(sys.stderr):  # puts back what Console replaces
         for _ in range(ROUNDS):
-            program = Program(Load("", {"sample.py": SAMPLE}, Support(), wanted, {}))
+            _make_spare_figure(draws)
+            load = Load("", {"sample.py": SAMPLE}, Support(), wanted, {})
+            program = Program(codec.unpack(codec.pack(load), Load))
             program.run(lambda _: None)
             for name, function in program.functions.items():
                 calls = Calls(name, [[np.eye(2)]], record_figure=name == "draw")
@@ -52,3 +54,11 @@ def rehearse(draws: bool) -> None:
             session = Session(program, Console())
             list(session.answer(Calls("total", [[np.eye(2)]], record=True)))
         list(session.answer(ListEdits("total", EditScope())))
+    _make_spare_figure(draws)
+
+
+def _make_spare_figure(draws: bool) -> None:
+    if draws:
+        from grader.languages.python.worker import figure_backend
+
+        figure_backend.make_spare()
