@@ -21,10 +21,14 @@ def loop(context: Context) -> list[Finding]:
 def free_cases(context: Context) -> list[Finding]:
     """The author's cases that cost no points, on which the function goes wrong or warns."""
     attempt = context.attempt
+    if not attempt.passed or not attempt.part.advice:
+        return []
+    results = context.call([advice.arguments for advice in attempt.part.advice])
     findings = []
-    for advice in attempt.part.advice if attempt.passed else []:
-        (result,) = context.call([advice.arguments])
+    for advice, result in zip(attempt.part.advice, results, strict=True):
         observed, warning = attempt.judged(result), result.outcome.warning
         if warning or not observed or not attempt.part.same(observed, advice.expected):
             findings.append(Finding(advice.id, {"warning": warning}, source="author"))
+        if result.outcome.problem and result.outcome.problem.ends_worker:
+            break  # the later cases were never run
     return findings

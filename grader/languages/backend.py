@@ -60,7 +60,10 @@ class Backend(ABC):
 
     @abstractmethod
     def looking_for(self, wanted: list[Wanted]) -> "Backend":
-        """A backend for other functions of the same files. Only one may have a worker at a time."""
+        """A backend for other functions of the same files, on which earlier calls have no effect.
+
+        This one gives up its worker. Only one of the two may have a worker at a time.
+        """
 
     @abstractmethod
     def name_problem(self, problem: Problem) -> Finding:

@@ -3,6 +3,7 @@
 Nothing is pickled. Struct fields must be declared as lists, not as tuples or sets.
 """
 
+import functools
 import re
 from typing import Any, TypeVar
 
@@ -23,6 +24,7 @@ _NUMBER_OF = {kind: number for number, kind in (_CONTAINERS | _KINDS).items()}
 
 _NATIVE = {type(None), bool, float, str, bytes}
 _DTYPE = re.compile(rf"[<>|][{ARRAY_KINDS}]\d{{1,7}}(\[\w{{1,12}}\])?")
+_ARRAY_DECODER = msgpack.Decoder(tuple[str, list[int], bytes])
 
 
 def pack(value: object) -> bytes:
@@ -33,9 +35,15 @@ def pack(value: object) -> bytes:
 def unpack(data: bytes | memoryview, kind: type[T]) -> T:
     """Decode and validate bytes from anywhere. Raises ValueError unless they hold a `kind`."""
     try:
-        return msgpack.decode(data, type=kind, ext_hook=_extension)
+        value: T = _decoder(kind).decode(data)
     except (msgspec.DecodeError, RecursionError, TypeError, KeyError, OverflowError) as error:
         raise ValueError(str(error)) from error
+    return value
+
+
+@functools.cache
+def _decoder(kind: Any) -> msgpack.Decoder[Any]:
+    return msgpack.Decoder(kind, ext_hook=_extension)
 
 
 def _prepared(value: Any) -> Any:
@@ -110,7 +118,7 @@ def _extension(number: int, data: memoryview) -> Any:
 
 
 def _read_array(data: memoryview) -> np.ndarray:
-    dtype, shape, raw = msgpack.decode(data, type=tuple[str, list[int], bytes])
+    dtype, shape, raw = _ARRAY_DECODER.decode(data)
     if not _DTYPE.fullmatch(dtype) or max([0, *shape]) > MAX_BYTES:
         raise ValueError("not an array of plain data")
     return np.frombuffer(raw, dtype).reshape(shape)

@@ -35,6 +35,9 @@ class Comparison(Struct, frozen=True, tag=True, kw_only=True):
 
     def matches(self, got: Any, answer: Any) -> bool:
         """Whether a student's value passes. `answer` is what `accepting` made."""
+        if not self.any_order and _are_alike_floats(got, answer):  # by far the commonest values
+            with np.errstate(all="ignore"):
+                return self.agree(np.asarray(got), np.asarray(answer))
         if isinstance(answer, Table):
             return self._table_difference(got, answer) is None
         if self.any_order and not isinstance(answer, dict):
@@ -171,6 +174,15 @@ class Comparison(Struct, frozen=True, tag=True, kw_only=True):
             }
             return Finding("table-cell", facts)
         return None
+
+
+def _are_alike_floats(got: Any, answer: Any) -> bool:
+    """Whether they are two floats, or two arrays of floats with one shape and some entries."""
+    if type(got) is not type(answer):
+        return False
+    if type(got) is not np.ndarray:
+        return type(got) is float
+    return bool(got.dtype == answer.dtype == float and got.shape == answer.shape and got.size)
 
 
 def _kind(value: Any) -> str:

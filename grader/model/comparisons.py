@@ -4,6 +4,7 @@ Values arrive exactly as they were, so all leniency is here. A comparison also d
 difference, and no other code asks which kind it has.
 """
 
+import math
 from collections.abc import Callable
 from typing import Any, ClassVar, Self
 
@@ -41,11 +42,17 @@ class Close(Comparison, frozen=True):
     atol: float = 1e-9
 
     def agree(self, got: np.ndarray, answer: np.ndarray) -> bool:
-        size = np.abs(answer)
-        mean = size.sum() / size.size
-        if not np.isfinite(mean):  # the output of a known mistake, or a table with gaps
+        gaps = abs(got - answer)
+        widest = gaps.max() if gaps.ndim else gaps
+        if widest <= self.atol:  # most right answers
+            return True
+        size = abs(answer)
+        total = size.sum() if size.ndim else size
+        if not math.isfinite(total):  # the output of a known mistake, or a table with gaps
             return bool(np.allclose(got, answer, self.rtol, self.atol, equal_nan=True))
-        return bool((np.abs(got - answer) <= self.atol + self.rtol * np.maximum(size, mean)).all())
+        if widest > self.atol + self.rtol * total:  # most wrong ones: no size is above the total
+            return False
+        return bool((gaps <= self.atol + self.rtol * np.maximum(size, total / size.size)).all())
 
 
 class UpToSign(Close, frozen=True):

@@ -209,7 +209,10 @@ class Part(Struct, eq=False):
     def passes(self, case: int, observed: Observed) -> bool:
         """Whether these values together are a right answer. `case` is a position in `cases`."""
         for answer in self.accepted[case]:
-            if all(_agree(self.comparisons[n].matches, observed[n], answer[n]) for n in observed):
+            for name, value in observed.items():
+                if not _agree(self.comparisons[name].matches, value, answer[name]):
+                    break
+            else:
                 return True
         return False
 

@@ -9,12 +9,13 @@ from grader.model.kinds import Sparse, Table, Tensor
 from grader.model.values import MAX_BYTES, MAX_DEPTH
 
 SEQUENCES = (list, tuple, range)
+_ARRAYS_AND_SCALARS = (np.ndarray, float, np.generic, complex)
 MAX_DENSE = MAX_BYTES // 4  # entries of a sparse matrix, zeros included
 
 
 def numbers(value: Any) -> np.ndarray | None:
     """The value as an array of floats or of complex numbers, or None if it is anything else."""
-    if isinstance(value, np.ndarray | np.generic | float | complex):
+    if isinstance(value, _ARRAYS_AND_SCALARS):
         array = np.asarray(value)
         if array.dtype.kind not in "biufc":
             return None

@@ -41,7 +41,7 @@ class Caller:
 
     def look_for(self, wanted: list[Wanted]) -> None:
         """Load these functions in place of the earlier ones. May raise SubmissionError."""
-        self.start_afresh()
+        self.called.clear()
         backend = self.backend.looking_for(wanted)
         self.loaded, self.backend = backend.load(), backend
 

@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader.languages.python.loading.program import Program
+from grader.languages.python.loading.project import Project
 from grader.languages.python.messages import Load
 from grader.model.definitions import Support, Wanted
 
@@ -72,6 +73,7 @@ STATEMENTS = st.builds(
 def test_running_only_what_is_needed_changes_no_result(statements, result):
     text = "\n".join([START, *statements, f"def graded(): return {result}"])
     exec(text, imported := {})
-    program = Program(Load("ex", {"ex.py": text.encode()}, Support(), [Wanted("graded", 0)], {}))
+    load = Load("ex", {"ex.py": text.encode()}, Support(), [Wanted("graded", 0)], {})
+    program = Program(load, Project(load.files, load.support))
     program.run(lambda _: None)
     assert program.functions["graded"]() == imported["graded"](), "\n".join(statements)

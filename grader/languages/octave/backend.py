@@ -172,6 +172,7 @@ class OctaveBackend(Backend):
         self._worker = None
 
     def looking_for(self, wanted: list[Wanted]) -> Backend:
+        self.end_worker()
         return OctaveBackend(self._launcher, self._files, self._support, wanted)
 
     def name_problem(self, problem: Problem) -> Finding:

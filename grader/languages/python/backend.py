@@ -65,15 +65,19 @@ class PythonBackend(Backend):
         self._launcher, self._request, self._time_limit = launcher, request, time_limit
         self._worker: Worker | None = None
         self._files: dict[str, str] = {}  # where each function that was found is defined
+        self._is_stateless = False  # then its worker is as good as a new one
+        self._inherited: Worker | None = None  # such a worker, which has parsed the files
 
     def load(self) -> Loaded:
         try:
             while len(self._request.skip) <= MAX_FATAL_STATEMENTS:
                 self.end_worker()
-                self._worker = Worker(self._launcher)
+                self._worker = self._inherited or Worker(self._launcher)
+                self._inherited = None
                 self._worker.send(self._request)
                 loaded = self._wait_until_loaded(self._worker)
                 if loaded:
+                    self._is_stateless = loaded.is_stateless
                     self._files = {f.name: f.place.file for f in loaded.found.values()}
                     self._files |= {name: f.place.file for name, f in loaded.found.items()}
                     self._refuse_if_package_is_missing(loaded.broken.values())
@@ -137,6 +141,13 @@ class PythonBackend(Backend):
 
     def looking_for(self, wanted: list[Wanted]) -> Backend:
         request = replace(self._request, wanted=wanted, skip=dict(self._request.skip))
+        successor = self._with_request(request)
+        if self._is_stateless:
+            successor._inherited, self._worker = self._worker, None
+        self.end_worker()
+        return successor
+
+    def _with_request(self, request: Load) -> "PythonBackend":
         return PythonBackend(self._launcher, request, self._time_limit, self._author)
 
     def name_problem(self, problem: Problem) -> Finding:
@@ -205,7 +216,7 @@ class PythonBackend(Backend):
         running = None
         try:
             reply = worker.receive(Cold | Running | Loaded, IMPORT_SECONDS)
-            if isinstance(reply, Cold):  # sent before any student code runs, so it can be believed
+            if isinstance(reply, Cold):  # only names on our own list are taken from it
                 self._launcher.libraries.update(set(reply.libraries).intersection(libraries.HEAVY))
                 return None
             while isinstance(reply, Running):

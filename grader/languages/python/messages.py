@@ -32,7 +32,10 @@ class Digests(Struct, tag=True):
 
 
 class Load(Struct, tag=True):
-    """The first request. The worker ends its replies with `Loaded`, or with `Cold`."""
+    """The first request, which a later one for the same files may replace.
+
+    The worker ends its replies with `Loaded`, or with `Cold`.
+    """
 
     exercise: str
     files: dict[str, bytes]

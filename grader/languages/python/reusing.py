@@ -7,14 +7,13 @@ from typing import Any
 from msgspec.structs import replace
 
 from grader.errors import SubmissionError
-from grader.languages.backend import Backend
 from grader.languages.earlier import EarlierReplies, EarlierReply
 from grader.languages.python.author import AuthorsCode
 from grader.languages.python.backend import IMPORT_SECONDS, PythonBackend
 from grader.languages.python.messages import Digests, Load, Request
 from grader.model import codec
 from grader.model.calls import Calls, Outcome
-from grader.model.definitions import Loaded, Wanted
+from grader.model.definitions import Loaded
 from grader.sandbox.launcher import Launcher
 from grader.sandbox.worker import Worker, WorkerDied
 
@@ -44,8 +43,7 @@ class ReusingBackend(PythonBackend):
         )
         return outcomes
 
-    def looking_for(self, wanted: list[Wanted]) -> Backend:
-        request = replace(self._request, wanted=wanted, skip=dict(self._request.skip))
+    def _with_request(self, request: Load) -> PythonBackend:
         return ReusingBackend(
             self._launcher, request, self._time_limit, self._author, self._earlier
         )

@@ -54,6 +54,9 @@ _PURE_LIBRARIES = {"math", "np", "numpy"}
 # These change how all later code runs.
 _SETTINGS = {"seterr", "setrecursionlimit"}
 
+# The commonest nodes that only hold others.
+_WITHOUT_EFFECT = {ast.BinOp, ast.Compare, ast.keyword, ast.List, ast.Slice, ast.Tuple, ast.UnaryOp}
+
 _Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 _Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 
@@ -92,8 +95,11 @@ def scan(nodes: Iterable[ast.AST]) -> Uses:
         node = pending.pop()
         if isinstance(node, ast.Name):
             _record_name(uses, node)
-        elif isinstance(node, ast.expr_context | ast.operator | ast.cmpop):
-            continue
+        elif isinstance(node, ast.Constant):
+            if isinstance(node.value, str) and node.value.isidentifier():
+                uses.words.add(node.value)
+        elif type(node) in _WITHOUT_EFFECT:
+            pending += _children(node)
         elif isinstance(node, _Function):
             pending += _record_function(uses, node)
         elif isinstance(node, _Comprehension):
@@ -102,11 +108,25 @@ def scan(nodes: Iterable[ast.AST]) -> Uses:
             pending += _record_class(uses, node)
         else:
             _record_effect(uses, node)
-            pending += ast.iter_child_nodes(node)
+            pending += _children(node)
     if not _RANDOM_WORDS.isdisjoint(uses.reads | uses.words):
         uses.reads.add(RANDOM)
         uses.stores.add(RANDOM)
     return uses
+
+
+def _children(node: ast.AST) -> list[ast.AST]:
+    """As `ast.iter_child_nodes`, but without operators and contexts, and in half the time."""
+    children = []
+    for name in node._fields:
+        if name in ("ctx", "op", "ops"):
+            continue
+        value = getattr(node, name, None)
+        if isinstance(value, list):
+            children += [item for item in value if isinstance(item, ast.AST)]
+        elif isinstance(value, ast.AST):
+            children.append(value)
+    return children
 
 
 def words_of_import(node: ast.Import | ast.ImportFrom) -> set[str]:
@@ -201,8 +221,6 @@ def _merge(uses: Uses, inner: Uses, own: set[str]) -> None:
 def _record_effect(uses: Uses, node: ast.AST) -> None:
     """Record what this one node does. Its children are scanned separately."""
     match node:
-        case ast.Constant(str(text)) if text.isidentifier():
-            uses.words.add(text)
         case ast.Attribute(value) | ast.Subscript(value):
             if isinstance(node, ast.Attribute):
                 uses.words.add(node.attr)
@@ -276,6 +294,8 @@ def _owners(*nodes: ast.AST | None) -> set[str]:
         match node:
             case ast.Name(name):
                 found.add(name)
+            case ast.Constant():
+                continue
             case ast.Attribute(value) | ast.Subscript(value) | ast.Starred(value):
                 found |= _owners(value)
             case ast.Call(ast.Name(name)) if name not in _READ_ONLY_FUNCTIONS:

@@ -5,7 +5,6 @@ import inspect
 import numbers
 import re
 import types
-import warnings
 from collections.abc import Callable
 from itertools import islice
 from typing import Any
@@ -33,14 +32,13 @@ _MATRIX_CLASS = re.compile(r"(?:\.mat|\.matrix|\.asmatrix|= *mat|= *matrix)\(")
 class Program:
     """Making one parses and plans. No student code runs until `run`."""
 
-    def __init__(self, load: Load) -> None:
-        warnings.simplefilter("ignore")
+    def __init__(self, load: Load, project: Project) -> None:
         self.functions: dict[str, Callable[..., Any]] = {}  # by their wanted names
         self._wanted = {each.name: each for each in load.wanted}
         self._graded = {each.name for each in load.wanted if each.file is None}
         # What each wanted name is about: its function, or a scenario's main function or method.
         self._subjects: dict[str, object] = {}
-        self._project = Project(load.files, load.support)
+        self._project = project
         self._chosen = choose.choose(self._project, load.exercise, scenarios.to_define(load.wanted))
         roots = [(definition.module, definition.name) for definition in self._chosen.values()]
         self._plan = Plan(self._project, roots)
@@ -159,10 +157,9 @@ class Program:
         return found
 
     def _is_stub(self, statement: Statement) -> bool:
-        if placeholders.only_raises(statement.node):
-            return True
-        may_be = "NotImplementedError" in statement.cell.text  # spares parsing the stub
-        return may_be and self._project.stub.has(statement.node)
+        if "NotImplementedError" not in statement.cell.text:  # spares parsing the stub
+            return False
+        return placeholders.only_raises(statement.node) or self._project.stub.has(statement.node)
 
     def _forbidden_uses(self, wanted: str, place: Place) -> list[ForbiddenUse]:
         rules = self._wanted[wanted].forbidden

@@ -2,18 +2,17 @@
 
 import contextlib
 import functools
+import io
 import sys
 
 import numpy as np
+from msgspec import Struct
 
-from grader.languages.python.loading.program import Program
-from grader.languages.python.messages import ListEdits, Load
-from grader.languages.python.worker.call import call
-from grader.languages.python.worker.capture import Console
-from grader.languages.python.worker.session import Session
-from grader.model import codec
-from grader.model.calls import Calls, EditScope, Outcome
+from grader.languages.python.messages import ListEdits, ListExpressions, Load
+from grader.languages.python.worker.serve import serve
+from grader.model.calls import Calls, EditScope
 from grader.model.definitions import Support, Wanted
+from grader.sandbox import channel
 
 ROUNDS = 10  # Python specializes a function's bytecode after a few calls
 
@@ -40,25 +39,24 @@ print "a syntax error"
 @functools.cache  # once is enough
 def rehearse(draws: bool) -> None:
     """Fill the caches of Python and of the libraries, by grading a sample of our own."""
-    wanted = [Wanted("total", 1), Wanted("draw", 1)][: 1 + draws]
-    with contextlib.redirect_stderr(sys.stderr):  # puts back what Console replaces
-        for _ in range(ROUNDS):
-            _make_spare_figure(draws)
-            load = Load("", {"sample.py": SAMPLE}, Support(), wanted, {})
-            program = Program(codec.unpack(codec.pack(load), Load))
-            program.run(lambda _: None)
-            for name, function in program.functions.items():
-                calls = Calls(name, [[np.eye(2)]], record_figure=name == "draw")
-                outcome = call(function, calls.arguments[0], calls, Console(), program.locator)
-                codec.unpack(codec.pack(outcome), Outcome)
-            session = Session(program, Console())
-            list(session.answer(Calls("total", [[np.eye(2)]], record=True)))
-        list(session.answer(ListEdits("total", EditScope())))
-    _make_spare_figure(draws)
-
-
-def _make_spare_figure(draws: bool) -> None:
+    wanted = [Wanted("total", 1)]
+    requests: list[Struct] = [Calls("total", [[np.eye(2)]])]
     if draws:
-        from grader.languages.python.worker import figure_backend
+        wanted.append(Wanted("draw", 1))
+        requests.append(Calls("draw", [[np.eye(2)]], record_figure=True))
+    requests.append(ListExpressions("total"))
+    requests.append(Calls("total", [[np.eye(2)]], record=True))
+    requests.insert(0, Load("", {"sample.py": SAMPLE}, Support(), wanted, {}))
 
-        figure_backend.make_spare()
+    with contextlib.redirect_stderr(sys.stderr):  # puts back what a worker's console replaces
+        _serve([*requests, ListEdits("total", EditScope())])
+        for _ in range(ROUNDS):
+            _serve(requests)
+            if draws:
+                from grader.languages.python.worker import figure_backend
+
+                figure_backend.make_spare()
+
+
+def _serve(requests: list[Struct]) -> None:
+    serve(io.BytesIO(b"".join(map(channel.encode, requests))), io.BytesIO())
