@@ -53,7 +53,6 @@ class ExerciseGrader:
         self._earlier: EarlierReplies | None = None
         heavy = libraries_of(course, name)
         will_reuse = bool(self._replies_file and self._replies_file.exists())
-        self._starts_slowly = libraries.PYPLOT in heavy and not will_reuse
         self.backends = Backends(
             [*course.secrets(), self.path],
             heavy,
@@ -85,8 +84,7 @@ class ExerciseGrader:
         from grader.grading import grade_files
 
         key = self._key_for(seed)
-        if self._starts_slowly:
-            catalogue.prepare()
+        catalogue.prepare()  # the warm process started later than this one, so there is time
         with self.backends.reusing(self._earlier_replies() if seed is None else None):
             report = grade_files(key, self.read, self.backends, parts)
         self.backends.get_ready()

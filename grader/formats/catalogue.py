@@ -32,7 +32,7 @@ def say_error(error: GradeError) -> str:
 
 def fill(source: str, language: str, facts: dict[str, Any]) -> str:
     """Any template, also an author's, as one line of text."""
-    if "{" in source:  # a clean pass needs only fixed words, and so never waits for Jinja
+    if "{" in source:  # compiling a template takes a while
         source = compiled(source, language).render(facts)
     return " ".join(source.split())
 

@@ -60,11 +60,10 @@ def test_what_is_wrong_comes_before_what_is_fine():
     assert whole.index("Hint.") < whole.index("wrong off") < whole.index("ok    fine")
 
 
-def test_a_clean_pass_does_not_load_jinja():
-    """On an exercise with a plot, a first run loads it on purpose while it waits for pyplot."""
+def test_a_report_in_text_loads_nothing_that_only_pages_need():
     result = run("ex1", "solutions/ex1/ex1.py", env={"PYTHONPROFILEIMPORTTIME": "1"})
     assert "100 / 100" in result.stdout and "msgspec" in result.stderr
-    assert not {"jinja2", "pygments", "wcwidth"} & set(result.stderr.split())
+    assert not {"pygments", "wcwidth"} & set(result.stderr.split())
 
 
 @pytest.mark.slow
