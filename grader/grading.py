@@ -43,9 +43,9 @@ def _grade(key: Key, parts: list[Part], read: Callable[[], Files], backends: Bac
         ):
             attempts = [scorer.attempt(part) for part in parts]
             # The scores are final from here on.
-            attention = notes.attention(attempts, scorer)
             explained = _explain(attempts, scorer)
             remarks = notes.notes(attempts, scorer)
+            attention = notes.attention(attempts, scorer)
             report = assembly.report(key, scorer.backend, explained, remarks, attention)
     except SubmissionError as error:
         report = ungraded(key, parts, catalogue.say_error(error))
