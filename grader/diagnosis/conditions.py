@@ -40,7 +40,8 @@ def _find(context: Context) -> list[Finding]:
     for trait in guesses:
         is_needed = scored.is_needed(trait) and further.is_needed(trait)
         if is_needed and _has_support(context, trait, scored, further):
-            return [_finding(context, [trait], is_needed=True)]
+            is_trivial = trait.kind == "several-items"  # it only keeps a chance trait from fitting
+            return [] if is_trivial else [_finding(context, [trait], is_needed=True)]
 
     # A function may have several mistakes. Ordinary traits count only if nothing is left over.
     found = _cover(context, scored, further, traits.SPECIAL)
@@ -50,9 +51,12 @@ def _find(context: Context) -> list[Finding]:
         is_better = not is_all or len(wider) < len(found)
         if is_better and scored.fails_only_with(wider) and further.fails_only_with(wider):
             found, is_all = wider, True
-    if not found:
+    if not is_all:
+        # Where much fails, so does every case with a 0, and that says nothing.
+        found = [trait for trait in found if context.has_arrays or trait.kind != "zero"][:2]
+    if not found or any(trait.kind == "several-items" for trait in found):
         return []
-    finding = _finding(context, found if is_all else found[:2], is_needed=False)
+    finding = _finding(context, found, is_needed=False)
     finding.facts["is_all"] = is_all
     return [finding]
 

@@ -102,14 +102,14 @@ def _set_aside(attempt: Attempt) -> list[int]:
     """Failing cases that often have a cause of their own: they raise, or an argument is empty."""
     cases = []
     for case in attempt.failing:
-        if _has_empty(attempt, case) or attempt.outcomes[case].problem:
+        if 0 in _lengths(attempt, case) or attempt.outcomes[case].problem:
             cases.append(case)
     return cases if len(cases) < len(attempt.failing) else []
 
 
-def _has_empty(attempt: Attempt, case: int) -> bool:
+def _lengths(attempt: Attempt, case: int) -> list[int]:
     arguments = attempt.arguments(case)
-    return any(isinstance(each, list | tuple | str | dict) and not each for each in arguments)
+    return [len(each) for each in arguments if isinstance(each, list | tuple | str | dict)]
 
 
 def _what_is_left(attempt: Attempt) -> Finding:
@@ -219,9 +219,9 @@ class _Search:
             return False
         if all(self._right_on(attempt, self._aside, candidate)):
             return True
-        # Two edits can fit much by accident, so they may leave out nothing but the empty cases.
-        may_leave = len(candidate) == 1 or all(_has_empty(attempt, case) for case in self._aside)
-        if may_leave and self._suspects[candidate[0]].kind not in VAGUE:
+        # Two edits, or a vague one, can fit by accident. They may leave only the empty cases.
+        is_specific = len(candidate) == 1 and self._suspects[candidate[0]].kind not in VAGUE
+        if is_specific or all(0 in _lengths(attempt, case) for case in self._aside):
             self.partial_fix = self.partial_fix or candidate
         return False
 
@@ -240,13 +240,14 @@ class _Search:
         if not self._context.is_cheap:
             return True
         before = spare.attempt(self._context)
-        cases = [case for case in before.cases if not before.outcomes[case].problem]
+        may_raise = self._context.has_arrays or not self._attempt.outcomes[self._first].problem
+        cases = [n for n in before.cases if not (may_raise and before.outcomes[n].problem)]
         after = dict(zip(cases, self._right_on(before, cases, candidate), strict=True))
         if any(before.right[case] and not after[case] for case in cases):
             return False
+        if not self._context.has_arrays:  # a list of one item may need a fix of its own
+            return all(after[n] or min(_lengths(before, n), default=2) < 2 for n in cases)
         were_wrong = [after[case] for case in cases if not before.right[case]]
-        if not self._context.has_arrays and len(candidate) > 1:
-            return all(were_wrong)
         return 2 * sum(were_wrong) >= len(were_wrong)
 
     def _right_on(self, attempt: Attempt, cases: list[int], candidate: Candidate) -> list[bool]:

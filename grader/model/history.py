@@ -30,6 +30,7 @@ class Statement(Struct):
     reads: list[Text]  # the variables that it uses
     assigns: list[Text]  # those that it gives a new value; for a function, its parameters
     may_change: list[Text] = []  # those that it assigns, or whose items or methods it may change
+    indices: dict[Text, list[Text]] = {}  # for each variable that it indexes, those in the index
 
 
 class Event(Struct):

@@ -28,6 +28,25 @@ def lost_argument(context: Context) -> list[Finding]:
     return []
 
 
+def item_as_index(context: Context) -> list[Finding]:
+    """A loop runs over the items of a list, and then looks each of them up in that list."""
+    run = runs.shown(context)
+    for loop in run.loops() if run else []:
+        assert run
+        block, passes = run.statements[loop], run.of(loop)
+        looped = passes[0].held([block.code]) if passes else []
+        if not looped or isinstance(looped[0].value, dict) or len(block.assigns) != 1:
+            continue
+        for position in run.inside(loop):
+            statement = run.statements[position]
+            if block.assigns[0] in statement.assigns:
+                break
+            if block.assigns[0] in statement.indices.get(block.code, []):
+                facts = {"block": block, "statement": statement, "problem": context.attempt.problem}
+                return [Finding("item-as-index", facts, statement.place)]
+    return []
+
+
 def changed_under_loop(context: Context) -> list[Finding]:
     """A list grows or shrinks while a loop runs over it, so the loop sees other items."""
     run = runs.shown(context)

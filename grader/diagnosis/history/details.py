@@ -37,7 +37,8 @@ def values_at_exception(context: Context) -> list[Finding]:
     start = next(step for step in run.steps if step.call == end.call)
     facts = {
         "variables": variables,
-        "indexing": failing[0].code if error == "list-index" else "",
+        "indexed": list(failing[0].indices) if error == "list-index" else [],
+        "is_key": problem.type == "KeyError",
         "part": _part_of_an_item(variables) if error == "item-not-there" else None,
         "callee": end.statement.code if end.call else None,
         "arguments": start.held(start.statement.assigns),
@@ -90,6 +91,25 @@ def way_out(context: Context) -> list[Finding]:
     return [Finding("last-decision", facts)]
 
 
+def last_assignment(context: Context) -> list[Finding]:
+    """A returned variable that several lines or iterations set: which of them came last."""
+    attempt = context.attempt
+    is_single = isinstance(attempt.outcomes[attempt.shown].value, int | float)
+    run = runs.shown(context) if is_single else None
+    if not run or len(run.steps[-1].statement.reads) != 1:
+        return []
+    (name,) = run.steps[-1].statement.reads
+    setters = [each for each in run.statements if name in each.assigns and each.role == "other"]
+    steps = [step for step in run.steps if step.call == 0 and name in step.statement.assigns]
+    if len(setters) < 2 or not steps or any(name in each.reads for each in setters):
+        return []  # the last addition to a total is no more to blame than the first
+    if steps[-1].statement not in setters:
+        return []
+    facts = {"name": name, "statement": steps[-1].statement, "tests": _guard(run, steps[-1])}
+    facts |= {"count": sum(_same(step, steps[-1]) for step in steps)}
+    return [Finding("last-assignment", facts, steps[-1].statement.place)]
+
+
 def line_of_failing_cases(context: Context) -> list[Finding]:
     """A line that runs on each case that gives a wrong number, and on no case that passes."""
     attempt = context.attempt
@@ -133,7 +153,7 @@ def first_wrong_item(context: Context) -> list[Finding]:
         if list(variable.value) == list(got):
             finding = _where_it_goes_wrong(run, variable.name, changes, list(wanted))
         else:  # it is only a source of the result, so only what was never given is surely wrong
-            made_up = _counted(got) - _counted(wanted) - given
+            made_up = set(_counted(got)) - set(_counted(wanted)) - set(given)
             finding = _where_it_gets_one_of(made_up, variable.name, changes)
         if finding:
             return [finding]
@@ -170,7 +190,7 @@ def _where_it_goes_wrong(
     return _where_it_is_skipped(run, name, wanted - got, changes) if is_built else None
 
 
-def _where_it_gets_one_of(items: Counter[bytes], name: str, changes: list[Step]) -> Finding | None:
+def _where_it_gets_one_of(items: set[bytes], name: str, changes: list[Step]) -> Finding | None:
     for step in changes:
         for item in step.after[name].value:
             if codec.pack(item) in items:

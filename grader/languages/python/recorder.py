@@ -94,7 +94,20 @@ def _describe(node: ast.stmt, parent: int | None, cell: Cell) -> Statement:
         assigns = _names(node.target, ast.Store)
         reads = list(dict.fromkeys(assigns + reads))
     code = ast.unparse(shown)[:MAX_TEXT]
-    return Statement(role, place, code, parent, reads, assigns, assigns + _changed_in_place(shown))
+    may_change = assigns + _changed_in_place(shown)
+    return Statement(role, place, code, parent, reads, assigns, may_change, _indices(shown))
+
+
+def _indices(tree: ast.AST) -> dict[str, list[str]]:
+    """Only an index that is a variable, or a sum that starts with one: not `a[len(b)]`."""
+    indices: dict[str, list[str]] = {}
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Subscript) and isinstance(node.value, ast.Name):
+            index = node.slice.left if isinstance(node.slice, ast.BinOp) else node.slice
+            used = indices.setdefault(node.value.id, [])
+            if isinstance(index, ast.Name):
+                used.append(index.id)
+    return indices
 
 
 def _changed_in_place(tree: ast.AST) -> list[str]:
