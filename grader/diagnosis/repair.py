@@ -128,6 +128,8 @@ def _worth_trying(context: Context, suspects: list[Suspect], near: list[Place]) 
         is_far = problem and suspect.place not in [problem.place, *near]
         if is_rare and suspect.kind in (*VAGUE, *OF_FORMULAS):
             continue
+        if suspect.is_repeated and suspect.kind in VAGUE and not context.has_arrays:
+            continue  # among whole numbers, a shift of everything too often fits
         if not (is_far and suspect.kind in VAGUE):
             positions.append(position)
     positions.sort(key=lambda n: (suspects[n].kind in VAGUE, suspects[n].place not in near))
@@ -245,8 +247,11 @@ class _Search:
         after = dict(zip(cases, self._right_on(before, cases, candidate), strict=True))
         if any(before.right[case] and not after[case] for case in cases):
             return False
-        if not self._context.has_arrays:  # a list of one item may need a fix of its own
-            return all(after[n] or min(_lengths(before, n), default=2) < 2 for n in cases)
+        if not self._context.has_arrays:
+            # A list of one item may need a fix of its own.
+            cases = [case for case in cases if min(_lengths(before, case), default=2) > 1]
+            if len(candidate) > 1 or self._suspects[candidate[0]].kind not in PLAIN_PAIRED:
+                return all(after[case] for case in cases)
         were_wrong = [after[case] for case in cases if not before.right[case]]
         return 2 * sum(were_wrong) >= len(were_wrong)
 
