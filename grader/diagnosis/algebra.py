@@ -163,6 +163,8 @@ class _Fit:
 
 def factors(context: Context) -> list[Finding]:
     """The rule for `matching`."""
+    if not context.is_numeric and not context.has_arrays:
+        return []  # between a few whole numbers there is often a factor, by chance
     return matching(context.attempt)
 
 

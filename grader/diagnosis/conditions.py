@@ -140,10 +140,11 @@ def _has_support(context: Context, trait: Trait, scored: _Evidence, further: _Ev
         return False  # it fails on nearly everything, and so on any trait
     if trait.kind in traits.LIMITS and scored.is_needed(trait):
         return True
-    if not context.has_arrays and further.traits:  # such parts often have very few cases
+    if not context.has_arrays:  # such parts often have very few cases
         with_it = scored.results(trait) + further.results(trait)
         without = scored.results(trait, has_it=False) + further.results(trait, has_it=False)
-        return bool(further.results(trait)) and min(len(with_it), len(without)) >= MIN_PLAIN_CASES
+        is_tested = bool(further.results(trait)) or not further.traits
+        return is_tested and min(len(with_it), len(without)) >= MIN_PLAIN_CASES
     if trait.kind in traits.SPECIAL:
         return bool(further.results(trait)) or not further.traits or len(scored.results(trait)) > 1
     for evidence in (scored, further):

@@ -1,4 +1,4 @@
-"""How a returned list differs from the right one, whatever its items are."""
+"""How a plain result differs from the right one: in its kind, or in its items."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -11,6 +11,17 @@ from grader.model.finding import Finding
 from grader.model.kinds import Opaque
 
 Items = list[bytes]  # each item packed, so that any kind of item can be counted
+
+KINDS: dict[type, str] = {
+    bool: "truth",
+    int: "number",
+    float: "number",
+    str: "text",
+    list: "list",
+    tuple: "tuple",
+    set: "set",
+    dict: "dict",
+}
 
 # The first that holds on every failing case describes the result.
 DIFFERENCES: dict[str, Callable[[Items, Items], bool]] = {
@@ -36,6 +47,34 @@ def turned_or_unchanged(context: Context) -> list[Finding]:
         if all(got == _items(attempt.named(n).get(parameter)) for n, (got, _) in pairs.items()):
             facts = {"term": name, "argument": context.own_name(parameter)}
             return [Finding("returns-argument", facts)]
+    return []
+
+
+def wrong_kind(context: Context) -> list[Finding]:
+    """Such as text where True or False is wanted, or a list for a number."""
+    attempt, name = context.attempt, wrong_name(context.attempt)
+    observed = attempt.observed[attempt.shown]
+    if context.has_arrays or not observed:
+        return []
+    got = KINDS.get(type(observed[name]))
+    wanted = {KINDS.get(type(expected[name])) for expected in attempt.part.expected}
+    if not got or got in wanted or len(wanted) > 1 or None in wanted:
+        return []
+    if wanted <= {"list", "tuple"} and got in ("list", "tuple"):
+        return []  # a comparison may well take one for the other
+    return [Finding("wrong-kind", {"term": name, "kind": got, "wanted": wanted.pop()})]
+
+
+def constant(context: Context) -> list[Finding]:
+    """The same result on every case, where the right ones differ."""
+    attempt, name = context.attempt, wrong_name(context.attempt)
+    if context.has_arrays or len(attempt.failing) < 2:
+        return []
+    results = [observed[name] for observed in attempt.observed if observed]
+    answers = {codec.pack(expected[name]) for expected in attempt.part.expected}
+    is_constant = len(results) == len(attempt.cases) and len(set(map(codec.pack, results))) == 1
+    if is_constant and len(answers) > 1 and isinstance(results[0], int | float):
+        return [Finding("same-result", {"term": name, "value": results[0]})]
     return []
 
 

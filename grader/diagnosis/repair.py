@@ -6,6 +6,7 @@ from grader.diagnosis import batches, conditions, spare
 from grader.diagnosis.context import Context
 from grader.diagnosis.locating.location import locate
 from grader.diagnosis.locating.traced import expressions_of
+from grader.diagnosis.root_cause import any_wrong_helper
 from grader.model.calls import EditScope, Place
 from grader.model.definitions import Suspect
 from grader.model.finding import Finding
@@ -57,6 +58,7 @@ PLAIN_PAIRED = (  # the same for code that works on no arrays
     "wrong-entries",
 )
 MAX_PLAIN_PAIRS = 300
+MAX_RETRIES = 3
 
 Candidate = list[int]  # positions among the function's suspects
 
@@ -122,7 +124,8 @@ def _worth_trying(context: Context, suspects: list[Suspect], near: list[Place]) 
     attempt, problem = context.attempt, context.attempt.problem
     # A slip in a formula spoils most cases. What fixes only a rare case just steps around it.
     is_rare = context.is_numeric and 2 * len(attempt.failing) < len(attempt.cases)
-    is_rare = is_rare or (not context.has_arrays and conditions.fails_only_at_a_limit(context))
+    if not context.has_arrays:  # the same goes for what makes up for a wrong helper
+        is_rare = conditions.fails_only_at_a_limit(context) or bool(any_wrong_helper(context))
     positions = []
     for position, suspect in enumerate(suspects):
         is_far = problem and suspect.place not in [problem.place, *near]
@@ -141,6 +144,7 @@ class _Search:
         self._context, self._attempt = context, context.attempt
         self._scope, self._suspects = scope, suspects
         self._running: set[int] = set()  # the edits that do not break the function
+        self._retries = 0 if context.has_arrays else MAX_RETRIES
         self._effects: dict[int, Result] = {}  # of each single edit, on the first case
         self._aside = [] if context.is_numeric else _set_aside(self._attempt)
         # The case that is tried first should rule out most edits, so it is not a trivial one.
@@ -151,7 +155,7 @@ class _Search:
     def first_fix(self, candidates: list[Candidate]) -> Candidate:
         attempt = self._attempt
         for batch in batches.within(SECONDS, self._context.backend, candidates):
-            results = self._call([attempt.arguments(self._first)] * len(batch), batch)
+            results = self._on_first_case(batch)
             for candidate, result in zip(batch, results, strict=True):
                 if not result.outcome.problem or attempt.outcomes[self._first].problem:
                     self._running.update(candidate)
@@ -162,6 +166,16 @@ class _Search:
             if self.partial_fix:
                 break
         return []
+
+    def _on_first_case(self, batch: list[Candidate]) -> list[Result]:
+        """An edit that ends the worker fails those after it too, so they get another try."""
+        results = self._call([self._attempt.arguments(self._first)] * len(batch), batch)
+        for position, result in enumerate(results[:-1]):
+            problem = result.outcome.problem
+            if problem and problem.ends_worker and self._retries:
+                self._retries -= 1
+                return results[: position + 1] + self._on_first_case(batch[position + 1 :])
+        return results
 
     def pairs(self) -> list[Candidate]:
         """A formula's slips hide each other. In other code, each shows on cases of its own."""

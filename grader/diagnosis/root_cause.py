@@ -1,5 +1,7 @@
 """A function that fails because one that it calls is wrong."""
 
+from collections.abc import Callable
+
 from grader.diagnosis.context import Context
 from grader.model.finding import Finding
 from grader.scoring.attempt import Attempt
@@ -7,6 +9,19 @@ from grader.scoring.attempt import Attempt
 
 def wrong_helper(context: Context) -> list[Finding]:
     """The first graded function that this one calls, and that can explain its failure."""
+    return _first_wrong(context, _explains)
+
+
+def any_wrong_helper(context: Context) -> list[Finding]:
+    """In plain code, a helper that is wrong on few of its own cases often spoils many here."""
+    return [] if context.has_arrays else _first_wrong(context, _gives_wrong_values)
+
+
+def _gives_wrong_values(helper: Attempt, caller: Attempt) -> bool:
+    return not caller.problem and any(not helper.outcomes[n].problem for n in helper.failing)
+
+
+def _first_wrong(context: Context, explains: Callable[[Attempt, Attempt], bool]) -> list[Finding]:
     attempt, parts = context.attempt, context.key.parts
     assert attempt.found
     earlier = parts[: parts.index(attempt.part)]
@@ -21,7 +36,7 @@ def wrong_helper(context: Context) -> list[Finding]:
         if found and attempt.function.name in found.calls and part not in earlier:
             continue  # each calls the other, and the earlier part is the one to blame
         helper = context.scorer.attempt(part)
-        if not helper.all_right and (is_undefined or _explains(helper, attempt)):
+        if not helper.all_right and (is_undefined or explains(helper, attempt)):
             facts = {"helper": helper.function.about[-1], "helper_part": part.title}
             return [Finding("root-cause", facts)]
     return []

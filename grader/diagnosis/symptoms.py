@@ -1,11 +1,13 @@
 """What can be said from the form of a result alone."""
 
 from itertools import permutations
+from typing import Any
 
 import numpy as np
 
 from grader.diagnosis import lines, shapes
 from grader.diagnosis.context import Context
+from grader.diagnosis.history import runs
 from grader.model.comparisons import Close
 from grader.model.finding import Finding
 from grader.model.numeric import numbers, shaped
@@ -47,12 +49,11 @@ def returned_values(context: Context) -> list[Finding]:
     if attempt.problem or not returns:
         return []
     if outcome.value is None:
-        facts = {
-            "printed": bool(outcome.printed),
-            "always": all(each.value is None for each in attempt.outcomes),
-            "returned": lines.returned_expression(context),
-        }
-        return [Finding("returns-none", facts)]
+        (finding,) = no_result(context)
+        returned = finding.facts["returned"]
+        # A variable that is still None on some cases is only a symptom.
+        is_symptom = returned and returned.role == "variable" and not finding.facts["always"]
+        return [] if is_symptom and not context.has_arrays else [finding]
     if _is_swapped(attempt):
         return [Finding("swapped-values")]
 
@@ -65,6 +66,28 @@ def returned_values(context: Context) -> list[Finding]:
         if is_elsewhere or (is_absent and not attempt.convention.results) or _is_later(context):
             return [Finding("missing-values", {"count": min(counts), "other": None})]
     return []
+
+
+def no_result(context: Context) -> list[Finding]:
+    """The function gives None on the case that is shown."""
+    attempt = context.attempt
+    outcome = attempt.outcomes[attempt.shown]
+    if attempt.problem or not attempt.function.returns or outcome.value is not None:
+        return []
+    facts: dict[str, Any] = {
+        "printed": bool(outcome.printed),
+        "always": all(each.value is None for each in attempt.outcomes),
+        "returned": None,
+    }
+    # A `return` in a recursive call says nothing of how the first call ended.
+    run = runs.shown(context)
+    last = [step.statement for step in run.steps if step.call == 0][-1] if run else None
+    if run and last and last.role != "return":
+        if run.drops_a_result(last):
+            return [Finding("call-not-returned", facts | {"statement": last}, last.place)]
+    else:
+        facts["returned"] = lines.returned_expression(context)
+    return [Finding("returns-none", facts)]
 
 
 def _is_swapped(attempt: Attempt) -> bool:

@@ -12,6 +12,7 @@ SPECIAL = (
     "empty-list",
     "empty-tuple",
     "zero",
+    "below-two",
     "one-item",
     "one-row",
     "equals-item",
@@ -33,7 +34,7 @@ SPECIAL = (
 CERTAIN = ("empty", "empty-list", "empty-tuple")
 # An author often writes just one such case. If it alone fails, the spare cases can only show that
 # the others pass.
-LIMITS = ("zero", "one-item", "one-row")
+LIMITS = ("zero", "below-two", "one-item", "one-row")
 ORDINARY = (
     "plain-number",
     "matrix",
@@ -53,11 +54,15 @@ ORDINARY = (
     "negative-item",
     "zero-item",
     "shared-field",
+    "capital",
+    "space",
     "answer",
     "not-ascending",
     "not-descending",
     "odd-length",
     "even-length",
+    "odd",
+    "even",
     "size-above",
     "size-is-not",
     "size-is",
@@ -87,6 +92,8 @@ def of_arguments(arguments: Mapping[str, Any]) -> set[Trait]:
         if not items:
             continue
         for other, single in arguments.items():
+            if other == name:
+                continue
             if isinstance(single, int | float | str) and not isinstance(value, np.ndarray):
                 traits.update(Trait(kind, other, name) for kind in _relations(single, items))
             if type(single) is int and _is_labels(value) and len(set(items)) < single:
@@ -117,6 +124,15 @@ def _kinds(value: Any) -> Iterator[str]:
             yield "negative" if value else "zero"
         elif isinstance(value, float):  # much wrong code is right when a count is 0
             yield "above-zero"
+    if isinstance(value, int):
+        yield "odd" if value % 2 else "even"
+        if value < 2:
+            yield "below-two"
+    if isinstance(value, str):
+        if value != value.lower():
+            yield "capital"
+        if " " in value:
+            yield "space"
     if isinstance(value, list | tuple):
         kind = "list" if isinstance(value, list) else "tuple"
         yield kind

@@ -53,6 +53,11 @@ def difference(context: Context) -> list[Finding]:
     return _difference(attempt) or [Finding("wrong-piece", {"term": _label(name, path)})]
 
 
+def plain_difference(context: Context) -> list[Finding]:
+    """The same for plain code, whose history can tell more."""
+    return [] if context.has_arrays else difference(context)
+
+
 def wrong_cell(context: Context) -> list[Finding]:
     """The first wrong cell of a table. It is worth saying beside any cause."""
     return [finding for finding in _difference(context.attempt) if finding.id == "table-cell"]

@@ -12,16 +12,24 @@ def of(cases: list[list[Any]]) -> Iterator[list[Any]]:
 
 
 def _changes(case: list[Any], cases: list[list[Any]]) -> Iterator[list[Any]]:
-    """One argument is shorter, comes from another case, or has its items in another order."""
-    for changes in zip_longest(_shortened(case), _mixed(case, cases), _reordered(case, cases)):
+    """One argument is shorter or larger, comes from another case, or is in another order."""
+    ways = [_shortened(case), _larger(case), _mixed(case, cases), _reordered(case, cases)]
+    for changes in zip_longest(*ways):
         yield from filter(None, changes)
 
 
 def _shortened(case: list[Any]) -> Iterator[list[Any]]:
     for position, value in enumerate(case):
-        if isinstance(value, list | tuple) and len(value) > 1:
+        if isinstance(value, list | tuple | str) and len(value) > 1:
             for shorter in (value[1:], value[:-1], value[::2], value[-1:]):
                 yield _with(case, position, shorter)
+
+
+def _larger(case: list[Any]) -> Iterator[list[Any]]:
+    """A whole number beside other arguments may be their size, so it has to be the only one."""
+    if len(case) == 1 and type(case[0]) is int:
+        for step in (1, 2, 3):
+            yield [case[0] + step]
 
 
 def _mixed(case: list[Any], cases: list[list[Any]]) -> Iterator[list[Any]]:

@@ -2,12 +2,43 @@
 
 from typing import Any
 
+from grader.diagnosis.conditions import fails_only_at_a_limit
 from grader.diagnosis.context import Context
 from grader.diagnosis.history import runs
 from grader.diagnosis.history.runs import Run, Step
 from grader.model.finding import Finding
+from grader.model.history import Statement
 
 MIN_TESTS = 8  # before it means something that a condition always had the same outcome
+MIN_ENTRIES = 3  # cases on which a loop begins, before it means something that it never repeats
+
+
+def kept_between_calls(context: Context) -> list[Finding]:
+    """The code changes a top-level variable or a default value, and is right on its first call."""
+    attempt = context.attempt
+    statement, name = _change_that_lasts(context)
+    if not statement or attempt.problem:
+        return []
+    for case in attempt.failing[:3]:
+        context.backend.end_worker()
+        (result,) = context.call([attempt.arguments(case)])
+        if not attempt.is_right(case, result):
+            return []
+    return [Finding("kept-between-calls", {"statement": statement, "name": name}, statement.place)]
+
+
+def _change_that_lasts(context: Context) -> tuple[Statement | None, str]:
+    run = runs.shown(context, may_differ=True)
+    if not run:
+        return None, ""
+    start = run.steps[0].statement
+    defaults = start.assigns[len(context.attempt.arguments(context.attempt.shown)) :]
+    own = {name for step in run.steps for name in step.changed}
+    for step in run.steps:
+        for name in step.statement.may_change:
+            if name not in own or (name in defaults and name not in step.statement.assigns):
+                return step.statement, name
+    return None, ""
 
 
 def lost_argument(context: Context) -> list[Finding]:
@@ -178,11 +209,20 @@ def idle_loop(context: Context) -> list[Finding]:
     for loop in every[0].loops() if every else []:
         if sum(bool(run.of(loop)) for run in every) < 2:
             continue
-        for find in (_never_runs, _never_true, _result_unused):
+        for find in (_never_runs, _never_repeats, _never_changes, _result_unused):
             finding = find(loop, every)
             if finding:
                 return [finding]
     return []
+
+
+def idle_loop_without_result(context: Context) -> list[Finding]:
+    """The same, for a function that gives None, and not only on an empty input."""
+    attempt = context.attempt
+    if context.has_arrays or attempt.outcomes[attempt.shown].value is not None:
+        return []
+    has_result = any(outcome.value is not None for outcome in attempt.outcomes)
+    return idle_loop(context) if has_result and not fails_only_at_a_limit(context) else []
 
 
 def _never_runs(loop: int, every: list[Run]) -> Finding | None:
@@ -196,8 +236,26 @@ def _never_runs(loop: int, every: list[Run]) -> Finding | None:
     return None
 
 
-def _never_true(loop: int, every: list[Run]) -> Finding | None:
-    """The loop's only `if`, which looks at values that the loop changes."""
+def _never_repeats(loop: int, every: list[Run]) -> Finding | None:
+    """Every way through the first iteration leaves the loop."""
+    entries = 0
+    for run in every:
+        tests = [step for step in run.of(loop) if step.holds]
+        if len(_first_passes(run, loop)) > 1 or len(tests) > len({step.call for step in tests}):
+            return None
+        entries += bool(tests)
+    inside = every[0].inside(loop)
+    ran = {step.position for run in every for step in run.steps}
+    exits = [every[0].statements[n] for n in inside if n in ran]
+    exits = [each for each in exits if each.role in ("return", "break")]
+    if entries < MIN_ENTRIES or not exits:
+        return None
+    facts = {"block": every[0].statements[loop], "exits": exits}
+    return Finding("loop-never-repeats", facts, exits[-1].place)
+
+
+def _never_changes(loop: int, every: list[Run]) -> Finding | None:
+    """The loop's only `if` always has the same outcome."""
     statements, inside = every[0].statements, every[0].inside(loop)
     choices = [n for n in inside if statements[n].role == "if"]
     if len(choices) != 1:
@@ -205,12 +263,16 @@ def _never_true(loop: int, every: list[Run]) -> Finding | None:
     statement = statements[choices[0]]
     tests = [step for run in every for step in run.of(choices[0])]
     varying = {name for n in [loop, *inside] for name in statements[n].may_change}
-    if len(tests) < MIN_TESTS or not varying.intersection(statement.reads):
+    if len(tests) < MIN_TESTS or len({step.holds for step in tests}) > 1:
         return None
-    if any(step.holds for step in tests):
-        return None
+    is_function = any(
+        each.role == "function" and each.code == statement.code for each in statements
+    )
+    if not is_function and not varying.intersection(statement.reads):
+        return None  # such as a needless test for an empty list
     facts = {"statement": statement, "variables": tests[-1].held(statement.reads)}
-    return Finding("never-true", facts, statement.place)
+    facts |= {"is_function": is_function}
+    return Finding("always-true" if tests[0].holds else "never-true", facts, statement.place)
 
 
 def _result_unused(loop: int, every: list[Run]) -> Finding | None:

@@ -13,6 +13,7 @@ from grader.model import codec, values
 from grader.model.finding import Finding
 
 TESTS = ("if", *LOOPS)
+SHOWN_CALLS = 5
 # These exceptions name a cause, and the values show which variable it is in.
 ABOUT_VALUES = ("none-value", "number-as-array", "list-arithmetic", "join-kinds")
 
@@ -48,6 +49,25 @@ def values_at_exception(context: Context) -> list[Finding]:
     return [Finding("values-then", facts)]
 
 
+def recursive_calls(context: Context) -> list[Finding]:
+    """The arguments of the first calls of a function that never stops calling itself."""
+    problem = context.attempt.problem
+    is_endless = problem and context.backend.name_problem(problem).id == "recursion"
+    run = runs.shown(context) if is_endless else None
+    starts = [s for s in run.steps if s.statement.role == "function" and s.holds] if run else []
+    if not starts:
+        return []
+    ((repeated, _),) = Counter(step.position for step in starts).most_common(1)
+    calls = [step.held(step.statement.assigns) for step in starts if step.position == repeated]
+    if not calls[0] or any(len(call) != len(calls[0]) for call in calls[:SHOWN_CALLS]):
+        return []
+    for column in zip(*calls[:SHOWN_CALLS], strict=True):
+        if any(variable != column[0] for variable in column):
+            facts = {"name": column[0].name, "values": [variable.value for variable in column]}
+            return [Finding("recursive-calls", facts)]
+    return [Finding("recursive-calls", {"name": None, "variables": calls[0]})]
+
+
 def _part_of_an_item(variables: list[Held]) -> tuple[str, str] | None:
     """A variable that is looked for in a list, but is only in one of its items; and that list."""
     for part, whole in permutations(variables, 2):
@@ -67,7 +87,7 @@ def way_out(context: Context) -> list[Finding]:
     attempt = context.attempt
     value = attempt.outcomes[attempt.shown].value
     is_always_none = all(outcome.value is None for outcome in attempt.outcomes)
-    if attempt.problem or isinstance(value, list | dict | set):
+    if attempt.problem or isinstance(value, list | tuple | dict | set):
         return []
     run = runs.shown(context)
     if not run or not run.is_complete:
@@ -86,7 +106,6 @@ def way_out(context: Context) -> list[Finding]:
         "variables": test.held(test.statement.reads),
         "has_returned": has_returned,
         "is_first": sum(_same(step, test) for step in tests) == 1,
-        "last": None if has_returned or own[-1] is test else own[-1].statement,
     }
     return [Finding("last-decision", facts)]
 
@@ -94,9 +113,11 @@ def way_out(context: Context) -> list[Finding]:
 def last_assignment(context: Context) -> list[Finding]:
     """A returned variable that several lines or iterations set: which of them came last."""
     attempt = context.attempt
-    is_single = isinstance(attempt.outcomes[attempt.shown].value, int | float)
-    run = runs.shown(context) if is_single else None
-    if not run or len(run.steps[-1].statement.reads) != 1:
+    is_single = isinstance(attempt.outcomes[attempt.shown].value, int | float | None)
+    run = runs.shown(context) if is_single and not attempt.problem else None
+    if not run or run.steps[-1].statement.role != "return" or run.steps[-1].call:
+        return []
+    if len(run.steps[-1].statement.reads) != 1:
         return []
     (name,) = run.steps[-1].statement.reads
     setters = [each for each in run.statements if name in each.assigns and each.role == "other"]

@@ -41,9 +41,10 @@ class Step(NamedTuple):
 class Run:
     """One call from its start. A block is known by the position of its first line."""
 
-    def __init__(self, history: History) -> None:
+    def __init__(self, history: History, has_same_outcome: bool) -> None:
         self.statements = history.statements
         self.is_complete = len(history.events) < MAX_EVENTS
+        self.is_as_scored = has_same_outcome or not self.is_complete
         self.steps: list[Step] = []
         variables: dict[int, dict[str, Held]] = defaultdict(dict)
         for event in history.events:
@@ -89,6 +90,14 @@ class Run:
         """Whether a loop holds a `break` or a `return`."""
         return any(self.statements[n].role in ("break", "return") for n in self.inside(loop))
 
+    def drops_a_result(self, statement: Statement) -> bool:
+        """Whether a statement is only a call of one of the functions, and that one has a result."""
+        for position, function in enumerate(self.statements):
+            if function.role == "function" and statement.code.startswith(f"{function.code}("):
+                roles = [self.statements[n].role for n in self.inside(position)]
+                return statement.role == "other" and "return" in roles
+        return False
+
     def raised(self) -> Step | None:
         """The innermost call at the moment of the exception that ended the run."""
         innermost = None
@@ -99,11 +108,12 @@ class Run:
         return innermost
 
 
-def shown(context: Context) -> Run | None:
-    """The run of the case that the report shows."""
+def shown(context: Context, may_differ: bool = False) -> Run | None:
+    """The run of the case that the report shows, if it ended as it did when it was scored."""
     case = context.attempt.shown
     memo = ("shown-run", context.attempt.part.id)
-    return context.once(memo, lambda: _record(context, [case])).get(case)
+    run = context.once(memo, lambda: _record(context, [case])).get(case)
+    return run if run and (run.is_as_scored or may_differ) else None
 
 
 def every(context: Context) -> dict[int, Run]:
@@ -112,13 +122,14 @@ def every(context: Context) -> dict[int, Run]:
     if not context.is_cheap or len(cases) > MAX_CASES or not shown(context):
         return {}
     runs = context.once(("runs", context.attempt.part.id), lambda: _record(context, cases))
-    is_known = len(runs) == len(cases) and all(run.is_complete for run in runs.values())
-    return runs if is_known else {}
+    known = [run for run in runs.values() if run.is_complete and run.is_as_scored]
+    return runs if len(known) == len(cases) else {}
 
 
 def _record(context: Context, cases: list[int]) -> dict[int, Run]:
-    """A run that ends otherwise than it did without probes is left out."""
     attempt = context.attempt
+    if "history" not in context.backend.abilities:
+        return {}
     if context.has_arrays or attempt.function.scenario:
         return {}
     if attempt.problem and attempt.problem.kind not in ("exception", "timeout"):
@@ -127,10 +138,10 @@ def _record(context: Context, cases: list[int]) -> dict[int, Run]:
     results = context.call([attempt.arguments(case) for case in cases], history=True)
     for case, result in zip(cases, results, strict=True):
         now, earlier = result.outcome, attempt.outcomes[case]
-        run = Run(codec.unpack(now.history, History)) if now.history else None
-        if not run or not run.steps:
-            continue
-        is_alike = bool(now.problem) == bool(earlier.problem)
-        if not run.is_complete or (is_alike and codec.pack(now.value) == codec.pack(earlier.value)):
-            runs[case] = run
+        history = codec.unpack(now.history, History) if now.history else None
+        if history and history.events:
+            is_alike = bool(now.problem) == bool(earlier.problem)
+            runs[case] = Run(
+                history, is_alike and codec.pack(now.value) == codec.pack(earlier.value)
+            )
     return runs

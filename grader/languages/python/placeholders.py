@@ -49,13 +49,22 @@ def is_idle(node: ast.stmt) -> bool:
 
 
 def _searches(function: ast.FunctionDef) -> bool:
-    """Whether a loop returns, or compares items. Templates have loops, but none that do this."""
-    for loop in ast.walk(function):
-        for node in ast.walk(loop) if isinstance(loop, ast.For | ast.While) else []:
+    """Whether a loop or an `if` returns, collects or compares items. A template's never does."""
+    for block in ast.walk(function):
+        for node in ast.walk(block) if isinstance(block, ast.For | ast.While | ast.If) else []:
             sides = [node.left, *node.comparators] if isinstance(node, ast.Compare) else []
-            if isinstance(node, ast.Return) or any(isinstance(s, ast.Subscript) for s in sides):
+            compares_items = any(_is_item(side) for side in sides)
+            is_append = isinstance(node, ast.Call) and _called(node) == "append"
+            if isinstance(node, ast.Return) or compares_items:
+                return True
+            if is_append and isinstance(block, ast.If):
                 return True
     return False
+
+
+def _is_item(node: ast.AST) -> bool:
+    """Such as `items[n]`, but not `X.shape[0]`."""
+    return isinstance(node, ast.Subscript) and not isinstance(node.value, ast.Attribute)
 
 
 def only_raises(node: ast.stmt) -> bool:

@@ -31,10 +31,10 @@ def edits(draft: Draft) -> Iterator[Edit]:
         if isinstance(loop, _LOOPS):
             yield from _early_returns(draft, loop)
             yield from _breaks(draft, loop)
+            if isinstance(loop, ast.For) and isinstance(loop.iter, ast.Name):
+                copied = Splice(*draft.span(loop.iter), f"list({loop.iter.id})")
+                yield draft.edit("changed-while-looping", loop, copied)
             yield from _resets(draft, loop, every)
-        if isinstance(loop, ast.For) and isinstance(loop.iter, ast.Name):
-            copied = Splice(*draft.span(loop.iter), f"list({loop.iter.id})")
-            yield draft.edit("changed-while-looping", loop, copied)
 
 
 def plain_edits(draft: Draft) -> Iterator[Edit]:
@@ -47,11 +47,24 @@ def plain_edits(draft: Draft) -> Iterator[Edit]:
             yield from _keywords(draft, parent)
         if isinstance(parent, _LOOPS) and isinstance(parent.body[-1], ast.If):
             yield from _out_of_two_blocks(draft, parent, parent.body[-1].body)
+    for node in ast.walk(draft.tree):
+        if isinstance(node, ast.BoolOp):
+            yield from _bare_values(draft, node)
     for loop in draft.tree.body:
         if isinstance(loop, ast.For):
             repeated = f"{' ' * _INDENT}for _ in range({REPEATS}):\n"
             repeated += _indented(draft, loop, 2 * _INDENT)
             yield draft.edit("one-pass", loop, Splice(*draft.line_span(loop), repeated))
+
+
+def _bare_values(draft: Draft, joined: ast.BoolOp) -> Iterator[Edit]:
+    """`a == b or c or d` as a test of `a` against each of the others."""
+    first, *others = joined.values
+    are_values = all(isinstance(each, ast.Constant | ast.List | ast.Tuple) for each in others)
+    if are_values and isinstance(first, ast.Compare):
+        test = "not in" if isinstance(first.ops[0], ast.NotEq) else "in"
+        values = ", ".join(draft.code(each) for each in [*first.comparators, *others])
+        yield draft.replaced("or-value", joined, f"{draft.code(first.left)} {test} ({values})")
 
 
 def _neighbours(draft: Draft, first: ast.stmt, second: ast.stmt) -> Iterator[Edit]:

@@ -94,8 +94,6 @@ RULES: dict[str, list[str]] = {
     "stops-early": ["break -> continue", "break -> pass"],
     "missing-call": _each("N.{0} -> N.{0}()", METHODS) + _each("A.{0} -> A.{0}()", TEXT_METHODS),
     "or-value": [
-        *_each("A == B or {0} -> A == B or A == {0}", "LN"),
-        *_each("A != B {0} L -> A != B and A != L", ("or", "and")),
         *_each("L {0} B in C -> L in C {0} B in C", ("or", "and")),
         "A == (B or C) -> A in (B, C)",
     ],
@@ -178,6 +176,7 @@ RULES: dict[str, list[str]] = {
     + _swaps("A[N{0}]", ("", " + 1", " - 1"))
     + ["A[K] -> A[V]"],
     "extra-one": ["A + 1 -> A", "1 + A -> A", "A - 1 -> A"],
+    "remainder": [*_swaps("A {0} B", ("%", "//")), "A / B -> A // B", "A / B -> A % B"],
     "operator": _swaps("A {0} B", ARITHMETIC)
     + _swaps("A {0}= B", "+-*/")
     + _swaps("A {0} B", ("and", "or"))
@@ -191,7 +190,6 @@ RULES: dict[str, list[str]] = {
     ],
     "wrong-function": _similar_functions(),
     "extra-condition": _each("A {0} B -> A", ("and", "or")) + _each("A {0} B -> B", ("and", "or")),
-    "remainder": [*_swaps("A {0} B", ("%", "//")), "A / B -> A // B", "A / B -> A % B"],
     "wrong-end": ["A + B -> B + A", "N += A -> N = A + N", "A.append(B) -> A.insert(0, B)"],
     "wrapped-item": ["[A] -> A", "(A,) -> A"],
     "wrong-number": ["K -> K + 1", "K -> K - 1", "K -> 1 / K", "K -> 0", "K -> 0.5"],
@@ -256,7 +254,10 @@ PLAIN_ONLY = (
     "letter-case",
 )
 
-_ARRAYS_ONLY = re.compile(r"@|\.T\b|np\.|\.shape|\[:, |== 1|\[C, B\]")
+# Nor is a power, except for a product: in a loop over whole numbers it soon takes all of the time.
+_ARRAYS_ONLY = re.compile(
+    r"^A [-+/] B -> A \*\* B|N \*\* 2|@|\.T\b|np\.|\.shape|\[:, |== 1|\[C, B\]"
+)
 WITH_ARRAYS = {kind: rules for kind, rules in RULES.items() if kind not in PLAIN_ONLY}
 WITHOUT_ARRAYS: dict[str, list[str]] = {}
 for _kind, _rules in RULES.items():
