@@ -31,6 +31,7 @@ class Context:
     attempt: Attempt
     scorer: Scorer
     shared: dict[Any, Any]  # for work that a rule need not repeat for the submission's other parts
+    patches: int = 0  # errors that were fixed in this copy of the submission, to see behind them
 
     @property
     def key(self) -> Key:

@@ -9,6 +9,7 @@ from grader.diagnosis import (
     absence,
     advice,
     algebra,
+    behind_an_error,
     conditions,
     errors,
     fixed_sizes,
@@ -160,6 +161,10 @@ def _causes(context: Context, may_reread: bool = True) -> list[Finding]:
         findings = _apply(rule, context)
         if findings:
             break
+    if findings and "patch" in findings[0].facts:
+        behind = _apply(Rule(partial(behind_an_error.find, findings[0], diagnose)), context)
+        if behind:
+            return findings + behind
     if may_reread and (not findings or rule.wants_details or rule.may_be_convention):
         reading = _apply(Rule(likely_convention.adopt, needs="other-conventions"), context)
         if reading:

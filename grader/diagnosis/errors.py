@@ -8,6 +8,7 @@ from grader.diagnosis import conditions, shapes, traits
 from grader.diagnosis.context import Context
 from grader.diagnosis.locating.traced import expressions_of
 from grader.model.calls import Problem
+from grader.model.definitions import spelling
 from grader.model.finding import Finding
 
 # These say where the code stopped, but the mistake may be in an earlier line.
@@ -99,7 +100,19 @@ def _stopped_by(context: Context) -> list[Finding]:
         finding.facts["problem"] = named
     if finding.id == "undefined-name":
         finding.facts |= _what_was_meant(finding.facts["name"], context)
+    if finding.id == "top-level-failed":
+        return [_own_variable_meant(finding, problem, context) or finding]
     return [finding]
+
+
+def _own_variable_meant(finding: Finding, problem: Problem, context: Context) -> Finding | None:
+    """The function reads a variable of the script, and has one of its own that is spelled alike."""
+    own = {each.variable for each in expressions_of(context) if each.is_stored}
+    for name in sorted(own):
+        if name != problem.name and spelling(name) == spelling(problem.name):
+            facts = finding.facts | {"similar": name, "patch": (rf"\b{problem.name}\b", name)}
+            return Finding("outer-variable", facts, problem.place)
+    return None
 
 
 def _what_was_meant(name: str, context: Context) -> dict[str, str]:

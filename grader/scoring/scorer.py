@@ -19,7 +19,7 @@ class Scorer:
 
     def __init__(self, key: Key, files: Files, backends: Backends) -> None:
         self.key = key
-        self.files = files
+        self.files, self.backends = files, backends
         self.caller = Caller(key, backends.open(key, files))
         self.loaded: Loaded = self.caller.loaded  # for the handout's names alone
         self.chooser = Chooser(self.caller)

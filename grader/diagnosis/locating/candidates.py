@@ -41,7 +41,8 @@ class Candidates:
         for position in self.positions:
             own, expression = traced.own[position], traced.expressions[position]
             is_returned = position in traced.ends and not traced.problem
-            if is_returned or expression.role == "literal":
+            is_empty = own.example.shape is not None and not own.example.size
+            if is_returned or expression.role == "literal" or (is_empty and not expression.inputs):
                 continue
             if own.example.size and own.lengths and not traced.is_placeholder(position):
                 yield from self.nearly_the_same(own)

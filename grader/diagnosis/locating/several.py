@@ -97,7 +97,9 @@ def _says_something(location: Location) -> bool:
         is_missing = difference is not None and difference.id == "step-too-short"
         return is_missing or version.own.position in traced.ends
     is_computed = traced.expressions[version.own.position].role != "variable"
-    return version.right is not traced.answer or (is_computed and not location.earlier(version))
+    cited = {traced.expressions[each.own.position].place for each in traced.standing}
+    is_alone = all(each.place in cited for each in location.earlier(version))
+    return version.right is not traced.answer or (is_computed and is_alone)
 
 
 class _Progress:
@@ -112,11 +114,17 @@ class _Progress:
     def first_that_helps(self) -> Version | None:
         in_doubt = set(self.traced.leading_to(self.traced.ends, stop_at_right=True))
         trials = (each for each in self.candidates.steps() if self.is_worth_trying(each, in_doubt))
-        version = self.best_at_first_place(islice(trials, MAX_TRIALS))
+        ordered = sorted(islice(trials, MAX_TRIALS), key=self.is_in_helper)
+        version = self.best_at_first_place(ordered)
         if version and version.keeps_shape:
             unfinished = islice(self.candidates.unfinished(version), MAX_UNFINISHED)
             return self.best_at_first_place(unfinished, self.gains[version]) or version
         return version
+
+    def is_in_helper(self, version: Version) -> bool:
+        """Those come last: it may be the call that is wrong, and not the helper."""
+        found = self.traced.attempt.found
+        return not found or self.traced.expressions[version.own.position].function != found.name
 
     def is_worth_trying(self, version: Version, in_doubt: set[int]) -> bool:
         traced, own = self.traced, version.own
@@ -124,7 +132,9 @@ class _Progress:
             return False
         if own.position in traced.following(own.position):
             return False  # it depends on its own earlier passes, so any line of the loop spoils it
-        return own.position in in_doubt or not version.keeps_shape
+        if version.is_cut or (own.example.size and self.candidates.is_nearly_the_same(version)):
+            return True  # a right value may be used in the wrong form
+        return own.position in in_doubt and bool(own.example.size)
 
     def best_at_first_place(self, trials: Iterable[Version], least: int = 1) -> Version | None:
         """Of the values that help at the first expression where any does, that which helps most."""

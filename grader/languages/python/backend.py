@@ -7,7 +7,15 @@ from msgspec.structs import replace
 
 from grader.errors import SubmissionError
 from grader.languages.backend import Backend, Stop, Terminal
-from grader.languages.python import libraries, literals, octave_habits, packages, problems, prompt
+from grader.languages.python import (
+    brackets,
+    libraries,
+    literals,
+    octave_habits,
+    packages,
+    problems,
+    prompt,
+)
 from grader.languages.python.author import AuthorsCode
 from grader.languages.python.messages import (
     Cold,
@@ -151,7 +159,9 @@ class PythonBackend(Backend):
         return PythonBackend(self._launcher, request, self._time_limit, self._author)
 
     def name_problem(self, problem: Problem) -> Finding:
-        return octave_habits.widened(problems.name_problem(problem), self._request.files)
+        files = self._request.files
+        finding = octave_habits.widened(problems.name_problem(problem), files)
+        return brackets.unclosed(finding, files)
 
     def write_call(
         self, name: str, arguments: Mapping[str, Any], keywords: Mapping[str, Any]

@@ -106,6 +106,19 @@ BAD_ARGUMENT = (
     "AttributeError",
     "LinAlgError",
 )
+# The obvious fix for code that older versions ran: a pattern in its line, and the replacement.
+PATCHES = {
+    ("python2-name", "xrange"): (r"\bxrange\b", "range"),
+    ("python2-name", "iteritems"): (r"\.iteritems\b", ".items"),
+    ("removed-name", "as_matrix"): (r"\.as_matrix\b", ".to_numpy"),
+    ("removed-name", "float"): (r"\b(?:np|numpy)\.float\b", "float"),
+    ("removed-name", "int"): (r"\b(?:np|numpy)\.int\b", "int"),
+    ("removed-name", "mat"): (r"\.mat\(", ".asmatrix("),
+    ("table-method", "values"): (r"\.values\b(?!\()", ""),
+    ("table-method", "as_matrix"): (r"\.as_matrix\(\)", ""),
+    ("table-method", "to_numpy"): (r"\.to_numpy\(\)", ""),
+    ("flat-start", ""): (r"(minimize\([\w =]+, *(?:x0 *= *)?\w+)(?=,)", r"\1.ravel()"),
+}
 # Look-alikes that Unicode's own normal form does not turn into ASCII.
 _LOOK_ALIKES = {
     "\N{LEFT SINGLE QUOTATION MARK}": "'",
@@ -143,6 +156,8 @@ def name_problem(problem: Problem) -> Finding:
     id, more = found or (problem.kind, {})
     if id == "broadcast":  # of the flat vectors that did not fit
         more["lengths"] = [int(n) for n in re.findall(r"\((\d{1,9}),\)", problem.message)]
+    if (id, more.get("name")) in PATCHES:
+        more["patch"] = PATCHES[id, more["name"]]
     return Finding(id, facts | more, problem.place)
 
 
