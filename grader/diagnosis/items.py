@@ -27,6 +27,7 @@ KINDS: dict[type, str] = {
 DIFFERENCES: dict[str, Callable[[Items, Items], bool]] = {
     "empty": lambda got, right: not got,
     "order": lambda got, right: Counter(got) == Counter(right),
+    "single": lambda got, right: len(got) == 1 and len(right) > 1 and got[0] in right,
     "cut-short": lambda got, right: got == right[: len(got)],
     "runs-on": lambda got, right: got[: len(right)] == right,
     "repeated": lambda got, right: set(got) == set(right) and len(got) > len(right),

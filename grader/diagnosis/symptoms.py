@@ -82,7 +82,7 @@ def no_result(context: Context) -> list[Finding]:
     # A `return` in a recursive call says nothing of how the first call ended.
     run = runs.shown(context)
     last = [step.statement for step in run.steps if step.call == 0][-1] if run else None
-    if run and last and last.role != "return":
+    if run and run.is_complete and last and last.role != "return":
         if run.drops_a_result(last):
             return [Finding("call-not-returned", facts | {"statement": last}, last.place)]
     else:

@@ -8,6 +8,7 @@ from grader.diagnosis.history import runs
 from grader.diagnosis.history.runs import Run, Step
 from grader.model.finding import Finding
 from grader.model.history import Statement
+from grader.model.kinds import Opaque
 
 MIN_TESTS = 8  # before it means something that a condition always had the same outcome
 MIN_ENTRIES = 3  # cases on which a loop begins, before it means something that it never repeats
@@ -146,7 +147,7 @@ def _why_it_goes_on(run: Run, tests: list[Step], tail: list[Step]) -> list[Findi
     for name in names:
         if any(test.after.get(name) != tests[-1].after[name] for test in tests):
             first = [test.after[name].value for test in _first_passes(run, loop)[:4]]
-            facts = {"block": statement, "name": name, "values": first}
+            facts: dict[str, Any] = {"block": statement, "name": name, "values": first}
             return [Finding("loop-misses-end", facts, statement.place)]
 
     changers = []
@@ -156,6 +157,7 @@ def _why_it_goes_on(run: Run, tests: list[Step], tail: list[Step]) -> list[Findi
         if is_exit or set(each.may_change).intersection(names):
             changers.append(position)
     facts = {"block": statement, "variables": variables, "statement": None, "problem": None}
+    facts["is_certain"] = not (changers or run.can_leave(loop)) or _state_repeats(tests)
     if not changers:
         return [Finding("endless-loop", facts, statement.place)] if _is_alone(tests[0]) else []
     ran = {step.position for step in tail}
@@ -164,6 +166,13 @@ def _why_it_goes_on(run: Run, tests: list[Step], tail: list[Step]) -> list[Findi
     last_test = [step for step in tail if step.position in blocks[:1]][-1:]
     facts |= {"statement": run.statements[changer], "runs": changer in ran, "tests": last_test}
     return [Finding("endless-loop", facts, run.statements[changer].place)]
+
+
+def _state_repeats(tests: list[Step]) -> bool:
+    """Whether every variable is known, and has the same value at two tests of a condition."""
+    states = [{name: held.value for name, held in test.after.items()} for test in tests]
+    is_known = not any(isinstance(value, Opaque) for value in states[-1].values())
+    return is_known and states[-1] in states[:-1]
 
 
 def _is_alone(test: Step) -> bool:

@@ -206,7 +206,8 @@ def _where_it_goes_wrong(
             if new[position] != right[position] and got == wanted:
                 sources = [each for each in step.statement.reads if each != name]
                 facts |= {"item": new[position], "wanted": right[position]}
-                facts |= {"variables": [each for each in step.held(sources) if each.line]}
+                used = step._replace(after=step.before).held(sources)
+                facts |= {"variables": [each for each in used if each.line]}
                 return Finding("item-too-early", facts, step.statement.place)
     return _where_it_is_skipped(run, name, wanted - got, changes) if is_built else None
 

@@ -76,11 +76,11 @@ class Run:
 
     def inside(self, block: int) -> list[int]:
         """The statements in a block at any depth, also in an inner function."""
-        found = [block]
+        found = {block}
         for position, statement in enumerate(self.statements):
             if statement.parent in found:
-                found.append(position)
-        return found[1:]
+                found.add(position)
+        return sorted(found - {block})
 
     def loops(self) -> list[int]:
         """Every loop, in the order of the code."""
@@ -119,7 +119,8 @@ def shown(context: Context, may_differ: bool = False) -> Run | None:
 def every(context: Context) -> dict[int, Run]:
     """The runs of all cases. Empty unless each of them is known to its end."""
     cases = list(context.attempt.cases)
-    if not context.is_cheap or len(cases) > MAX_CASES or not shown(context):
+    first = shown(context) if context.is_cheap and len(cases) <= MAX_CASES else None
+    if not first or not first.is_complete:
         return {}
     runs = context.once(("runs", context.attempt.part.id), lambda: _record(context, cases))
     known = [run for run in runs.values() if run.is_complete and run.is_as_scored]

@@ -15,6 +15,7 @@ from grader.model.history import MAX_EVENTS, MAX_VALUES, Event, History, Role, S
 from grader.model.kinds import Opaque
 
 PROBE = "__grade_event__"
+MAX_LINES = 300  # in one function
 MAX_TEXT = 200
 _CHANGING_METHODS = (set(dir(list)) | set(dir(set)) | set(dir(dict))) - (
     set(dir(tuple)) | set(dir(frozenset)) | set(dir(MappingProxyType))
@@ -33,8 +34,11 @@ class Recorder:
         self._statements: list[Statement] = []
         self._probed: dict[FunctionType, CodeType] = {}
         for function, statement in functions:
-            if isinstance(statement.node, ast.FunctionDef) and not function.__closure__:
-                self._probed[function] = self._compiled(function, statement.node, statement.cell)
+            node = statement.node
+            if not isinstance(node, ast.FunctionDef) or function.__closure__:
+                continue
+            if (node.end_lineno or 0) - node.lineno < MAX_LINES:
+                self._probed[function] = self._compiled(function, node, statement.cell)
 
     @contextlib.contextmanager
     def recording(self) -> Iterator[History]:

@@ -174,7 +174,7 @@ RULES: dict[str, list[str]] = {
     "wrong-entries": _each("A{0} -> A", SLICES)
     + _swaps("A{0}", SLICES)
     + _swaps("A[N{0}]", ("", " + 1", " - 1"))
-    + ["A[K] -> A[V]"],
+    + ["A[K] -> A[V]", *_either_way("A.pop()", "A.pop(0)")],
     "extra-one": ["A + 1 -> A", "1 + A -> A", "A - 1 -> A"],
     "remainder": [*_swaps("A {0} B", ("%", "//")), "A / B -> A // B", "A / B -> A % B"],
     "operator": _swaps("A {0} B", ARITHMETIC)
