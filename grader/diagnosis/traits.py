@@ -86,8 +86,13 @@ class Trait(NamedTuple):
 def of_arguments(arguments: Mapping[str, Any]) -> set[Trait]:
     """The traits of each argument, and of one beside another."""
     traits: set[Trait] = set()
+    has_arrays = any(isinstance(value, np.ndarray) for value in arguments.values())
     for name, value in arguments.items():
         traits.update(Trait(kind, name) for kind in _kinds(value))
+        if type(value) is int and not has_arrays:  # beside an array it is a size: see `of_sizes`
+            traits.add(Trait("odd" if value % 2 else "even", name))
+            if value < 2:
+                traits.add(Trait("below-two", name))
         items = _items(value)
         if not items:
             continue
@@ -124,10 +129,6 @@ def _kinds(value: Any) -> Iterator[str]:
             yield "negative" if value else "zero"
         elif isinstance(value, float):  # much wrong code is right when a count is 0
             yield "above-zero"
-    if isinstance(value, int):
-        yield "odd" if value % 2 else "even"
-        if value < 2:
-            yield "below-two"
     if isinstance(value, str):
         if value != value.lower():
             yield "capital"
