@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -124,6 +123,4 @@ def _replies_file(name: str, work: Path) -> Path:
 
 def libraries_of(course: courses.Course, name: str) -> list[str]:
     """The heavy libraries that an exercise itself imports, and so its students will too."""
-    model = course.folder(name) / f"{name}.py"
-    lines = re.findall(rb"(?m)^(?:import|from) .*", model.read_bytes() if model.is_file() else b"")
-    return libraries.mentioned(set(re.findall(r"\w+", b" ".join(lines).decode(errors="replace"))))
+    return libraries.mentioned(libraries.imported_words(course.folder(name) / f"{name}.py"))

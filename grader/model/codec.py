@@ -5,7 +5,8 @@ Nothing is pickled. Struct fields must be declared as lists, not as tuples or se
 
 import functools
 import re
-from typing import Any, TypeVar
+from collections.abc import Hashable
+from typing import Any, TypeVar, cast
 
 import msgspec
 import numpy as np
@@ -35,7 +36,7 @@ def pack(value: object) -> bytes:
 def unpack(data: bytes | memoryview, kind: type[T]) -> T:
     """Decode and validate bytes from anywhere. Raises ValueError unless they hold a `kind`."""
     try:
-        value: T = _decoder(kind).decode(data)
+        value: T = _decoder(cast(Hashable, kind)).decode(data)
     except (msgspec.DecodeError, RecursionError, TypeError, KeyError, OverflowError) as error:
         raise ValueError(str(error)) from error
     return value

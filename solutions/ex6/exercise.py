@@ -53,9 +53,10 @@ def search_cases(rng: Generator) -> Iterator[Case]:
         yield Case(*won_by(rng, C, sigma, m, n))
     # Two distant pairs tie in each of these, and between them they tell the known mistakes apart.
     train, validation = exercise.table("ex6train.txt"), exercise.table("ex6validation.txt")
-    for m, mval, scale in ((17, 18, 30), (19, 12, 1)):
-        X, Xval = (scale * train[:m, :2]).round(3), (scale * validation[:mval, :2]).round(3)
-        yield Case(X, train[:m, 2], Xval, validation[:mval, 2])
+    for first, m, mval, scale in ((47, 9, 10, 30), (51, 11, 9, 1)):
+        own, other = train[first : first + m], validation[first : first + mval]
+        X, Xval = (scale * own[:, :2]).round(3), (scale * other[:, :2]).round(3)
+        yield Case(X, own[:, 2], Xval, other[:, 2])
 
 
 def email_cases(rng: Generator) -> Iterator[Case]:

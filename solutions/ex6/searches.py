@@ -23,16 +23,26 @@ def kernel(A: np.ndarray, B: np.ndarray, sigma: float) -> np.ndarray:
 @functools.lru_cache(64)
 def _models(X: tuple[tuple[float, ...], ...], y: tuple[float, ...]) -> tuple[np.ndarray, ...]:
     rows, labels = np.array(X), np.array(y)
-    kernels = {sigma: kernel(rows, rows, sigma) for sigma in VALUES}
-    models = [solveDual(kernels[sigma], labels, C) for C, sigma in PAIRS]
-    return tuple(map(np.array, zip(*models, strict=True)))
+    models = {}
+    for sigma in VALUES:
+        K = kernel(rows, rows, sigma)
+        is_limited = True  # once no weight reaches C, a larger C gives the same model
+        for C in VALUES:
+            if is_limited:
+                weights, b = solveDual(K, labels, C)
+                is_limited = abs(weights).max() >= C
+            models[C, sigma] = weights, b
+    return tuple(map(np.array, zip(*(models[C, sigma] for C, sigma in PAIRS), strict=True)))
 
 
 def scores(X: np.ndarray, y: np.ndarray, points: np.ndarray) -> np.ndarray:
     """What the SVM of each pair says of each point: one row to a pair, and 0 on its boundary."""
     weights, b = _models(tuple(map(tuple, X)), tuple(y))
-    kernels = {sigma: kernel(points, X, sigma) for sigma in VALUES}
-    return np.array([kernels[sigma] @ weights[n] + b[n] for n, (_, sigma) in enumerate(PAIRS)])
+    said = np.empty((len(PAIRS), len(points)))
+    for sigma in VALUES:
+        own = PAIRS[:, 1] == sigma
+        said[own] = weights[own] @ kernel(X, points, sigma) + b[own, None]
+    return said
 
 
 def errors(

@@ -1,7 +1,6 @@
 """The grader's side of a task."""
 
 import os
-import re
 import sys
 from collections.abc import Callable
 from functools import partial
@@ -100,9 +99,7 @@ def _libraries(folder: Path) -> list[str]:
     """The heavy libraries that the exercise imports. Some of them cannot start once confined."""
     words = {"numpy", "random"}
     for file in folder.glob("*.py"):
-        if file.is_file():
-            for line in re.findall(r"(?m)^\s*(?:import|from) .*", file.read_text("latin-1")):
-                words.update(re.findall(r"\w+", line))
+        words |= libraries.imported_words(file)
     if "matplotlib" in words or (folder / "walkthrough.py").is_file():
         words.update(("matplotlib", "pyplot"))
     return libraries.mentioned(words)

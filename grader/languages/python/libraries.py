@@ -2,7 +2,9 @@
 
 import contextlib
 import importlib
+import re
 from collections.abc import Iterable, Set
+from pathlib import Path
 
 DEBUGGER = "grader.languages.python.worker.debugger"  # a confined worker cannot read it
 PYPLOT = "matplotlib.pyplot"
@@ -41,6 +43,15 @@ def mentioned(words: Set[str]) -> list[str]:
     if "torch" in words and "optim" in words:  # the first optimizer imports it, which takes seconds
         found.append("torch._dynamo")
     return found
+
+
+def imported_words(file: Path) -> set[str]:
+    """The identifiers in the imports of an author's file. It is read as text, and never run."""
+    words: set[str] = set()
+    if file.is_file():
+        for line in re.findall(r"(?m)^\s*(?:import|from) .*", file.read_text("latin-1")):
+            words.update(re.findall(r"\w+", line))
+    return words
 
 
 def warm(names: Iterable[str]) -> None:

@@ -78,7 +78,8 @@ def drawn_by(function: Callable[..., Any], arguments: Sequence[Any]) -> Drawing:
     was_installed = _recorder.is_installed
     if not was_installed:
         _recorder.install()
-    _recorder.artists = artists = []
+    artists: list[Any] = []
+    _recorder.artists = artists
     try:
         function(*arguments)
     finally:
