@@ -51,6 +51,8 @@ def _find(context: Context) -> list[Finding]:
         is_better = not is_all or len(wider) < len(found)
         if is_better and scored.fails_only_with(wider) and further.fails_only_with(wider):
             found, is_all = wider, True
+    if not is_all and context.has_arrays and 2 * scored.passing < len(attempt.cases):
+        return []  # most cases fail, and so do those with any trait
     if not is_all:
         # Where much fails, so does every case with a 0, and that says nothing.
         found = [trait for trait in found if context.has_arrays or trait.kind != "zero"][:2]

@@ -71,7 +71,7 @@ def describe(problem: Problem, context: Context) -> Finding:
         finding = backend.name_problem(earlier)
         if earlier.kind == "syntax" or finding.id == "missing-package":
             return finding
-        facts = {"problem": earlier, "name": problem.name}
+        facts = {"problem": earlier, "name": problem.name, "use": problem.place}
         return Finding("top-level-failed", facts, earlier.place)
 
     if problem.kind not in ("exception", "syntax", "input"):

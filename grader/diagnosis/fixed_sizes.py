@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from grader.diagnosis import algebra, batches, factor, known
+from grader.diagnosis import algebra, batches, errors, factor, known
 from grader.diagnosis.context import Context
 from grader.diagnosis.locating.traced import expressions_of
 from grader.model import traces
@@ -42,7 +42,8 @@ def find(context: Context) -> list[Finding]:
             unblocking = guess
     if unblocking and _fails_unless_sizes_fit(context):
         behind = _mistake_behind(context, unblocking)
-        return [_finding(context, expressions, unblocking, is_enough=bool(behind)), *behind]
+        finding = _finding(context, expressions, unblocking, is_enough=bool(behind))
+        return [finding, *errors.led_to(context), *behind]
     return []
 
 

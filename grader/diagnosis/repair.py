@@ -135,7 +135,15 @@ def _worth_trying(context: Context, suspects: list[Suspect], near: list[Place]) 
             continue  # among whole numbers, a shift of everything too often fits
         if not (is_far and suspect.kind in VAGUE):
             positions.append(position)
-    positions.sort(key=lambda n: (suspects[n].kind in VAGUE, suspects[n].place not in near))
+    first_lines = near or [problem.place if problem else None]
+
+    def lateness(position: int) -> tuple[bool, bool, bool]:
+        """An edit at many places can make up for one slip elsewhere, so it waits."""
+        suspect = suspects[position]
+        is_spread = suspect.is_repeated and context.has_arrays and suspect.kind == "wrong-entries"
+        return suspect.kind in VAGUE, is_spread, suspect.place not in first_lines
+
+    positions.sort(key=lateness)
     return positions[: max(MIN_TRIALS, WORK // (len(expressions_of(context)) + 1))]
 
 

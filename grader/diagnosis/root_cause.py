@@ -37,7 +37,9 @@ def _first_wrong(context: Context, explains: Callable[[Attempt, Attempt], bool])
             continue  # each calls the other, and the earlier part is the one to blame
         helper = context.scorer.attempt(part)
         if not helper.all_right and (is_undefined or explains(helper, attempt)):
-            facts = {"helper": helper.function.about[-1], "helper_part": part.title}
+            is_renamed = found and not helper.function.scenario and name != attempt.found.name
+            own_name = name if is_renamed else helper.function.about[-1]
+            facts = {"helper": own_name, "helper_part": part.title}
             return [Finding("root-cause", facts)]
     return []
 

@@ -32,7 +32,7 @@ class Listing(Struct):
 
 
 class Example(Struct):
-    """The smallest failing case."""
+    """A small failing case."""
 
     call: str  # Python that can be pasted
     got: str

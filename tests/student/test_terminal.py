@@ -70,7 +70,7 @@ def test_a_report_in_text_loads_nothing_that_only_pages_need():
 def test_the_failing_case_runs_at_a_new_prompt(graded, tmp_path):
     code = RIGHT.replace('"k+")', '"k+"); plt.plot(0, 0, "o"); print("Ran on", X.shape)')
     whole = text.render(graded("ex2", code))
-    case = whole.partition("Smallest failing case:\n")[2].partition("  yours:")[0]
+    case = whole.partition("A small failing case:\n")[2].partition("  yours:")[0]
     assert "\n    " in case  # an array that goes on in the next line
     write(tmp_path, {"ex2.py": code})
     command = [sys.executable, "-i"]

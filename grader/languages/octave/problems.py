@@ -29,6 +29,7 @@ ERRORS = {
     "array-in-entry": r"^=: nonconformant arguments \(op1 is 1x1,",
     "assigned-shape": r"^=: nonconformant|A\(.*\) = X: ",
     "broadcast": r"nonconformant arguments",
+    "joined-empty": r"dimensions? mismatch \((?:0x\d+ vs|\d+x0 vs)",
     "joined-shapes": r"dimensions? mismatch",
     "index-zero": r"\((?:[_,]*)(?:0|-\d+)[_,]*\): (?:out of bound|subscripts must)",
     "float-index": r": subscripts must be",
