@@ -67,15 +67,20 @@ def wrong_kind(context: Context) -> list[Finding]:
 
 
 def constant(context: Context) -> list[Finding]:
-    """The same result on every case, where the right ones differ."""
+    """The same result or length on every case, where the right ones differ."""
     attempt, name = context.attempt, wrong_name(context.attempt)
     if context.has_arrays or len(attempt.failing) < 2:
         return []
     results = [observed[name] for observed in attempt.observed if observed]
     answers = {codec.pack(expected[name]) for expected in attempt.part.expected}
-    is_constant = len(results) == len(attempt.cases) and len(set(map(codec.pack, results))) == 1
+    is_complete = len(results) == len(attempt.cases)
+    is_constant = is_complete and len(set(map(codec.pack, results))) == 1
     if is_constant and len(answers) > 1 and isinstance(results[0], int | float):
         return [Finding("same-result", {"term": name, "value": results[0]})]
+    lengths = {len(result) if isinstance(result, list | tuple) else 0 for result in results}
+    right = {len(_items(expected[name]) or []) for expected in attempt.part.expected}
+    if is_complete and len(lengths) == 1 and min(lengths) > 1 and len(right) > 1:
+        return [Finding("same-length", {"term": name, "length": min(lengths)})]
     return []
 
 

@@ -43,6 +43,7 @@ PLAIN_PAIRED = (  # the same for code that works on no arrays
     "changed-while-looping",
     "whole-items",
     "comparison",
+    "extra-branch",  # before the slips in a condition, which often only switch its branch off
     "loop-range",
     "extra-one",
     "reset-in-loop",

@@ -87,6 +87,7 @@ def no_result(context: Context) -> list[Finding]:
             return [Finding("call-not-returned", facts | {"statement": last}, last.place)]
     else:
         facts["returned"] = lines.returned_expression(context)
+    facts["has_return"] = run is not None and any(each.role == "return" for each in run.statements)
     return [Finding("returns-none", facts)]
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import permutations
 from typing import Any
 
-from grader.diagnosis import conditions, errors
+from grader.diagnosis import conditions, errors, lines
 from grader.diagnosis.context import Context
 from grader.diagnosis.history import runs
 from grader.diagnosis.history.runs import LOOPS, Held, Run, Step
@@ -153,7 +153,12 @@ def line_of_failing_cases(context: Context) -> list[Finding]:
     return [Finding("only-on-failing", {"statement": statements[0]}, statements[0].place)]
 
 
-def first_wrong_item(context: Context) -> list[Finding]:
+def line_of_wrong_result(context: Context) -> list[Finding]:
+    """The line that made the result wrong or, failing that, the one that returned it."""
+    return _first_wrong_item(context) or lines.wrong_return(context)
+
+
+def _first_wrong_item(context: Context) -> list[Finding]:
     """The line that first puts an item into the result, or takes one out, that it should not."""
     attempt = context.attempt
     observed = attempt.observed[attempt.shown]

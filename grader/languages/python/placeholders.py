@@ -59,7 +59,16 @@ def _searches(function: ast.FunctionDef) -> bool:
                 return True
             if is_append and isinstance(block, ast.If):
                 return True
+            if isinstance(block, ast.For) and isinstance(node, ast.If) and _picks(block, node):
+                return True
     return False
+
+
+def _picks(loop: ast.For, choice: ast.If) -> bool:
+    """Whether an `if` tests the loop's item, and does more than skip it."""
+    looped = {node.id for node in ast.walk(loop.target) if isinstance(node, ast.Name)}
+    tested = {node.id for node in ast.walk(choice.test) if isinstance(node, ast.Name)}
+    return bool(looped & tested) and not isinstance(choice.body[0], ast.Continue | ast.Pass)
 
 
 def _is_item(node: ast.AST) -> bool:
