@@ -57,7 +57,7 @@ def test_no_condition_blames_an_argument_that_the_code_never_reads(result_of):
 
 def test_a_helper_that_is_wrong_on_one_of_its_cases_is_the_cause(result_of):
     code = SOLUTION.replace("n % 2 == 0", "n % 2 == 0 and n > 0")
-    assert result_of("even", code).mistake == "extra-condition"
+    assert result_of("even", code).mistake == "comparison"
     assert result_of("evens", code).mistake == "root-cause"
 
 
