@@ -6,9 +6,9 @@ from functools import partial
 
 import numpy as np
 
-from grader.diagnosis import algebra, batches, errors, factor, known
+from grader.diagnosis import algebra, batches, errors, factor, known, likely_convention
 from grader.diagnosis.context import Context
-from grader.diagnosis.locating.traced import expressions_of
+from grader.diagnosis.locating.traced import expressions_of, trace
 from grader.model import traces
 from grader.model.definitions import Suspect
 from grader.model.expressions import Expression
@@ -42,13 +42,18 @@ def find(context: Context) -> list[Finding]:
             unblocking = guess
     if unblocking and _fails_unless_sizes_fit(context):
         behind = _mistake_behind(context, unblocking)
-        finding = _finding(context, expressions, unblocking, is_enough=bool(behind))
-        return [finding, *errors.led_to(context), *behind]
+        finding = _finding(context, expressions, unblocking, is_enough=behind != [])
+        return [finding, *errors.led_to(context), *(behind or [])]
     return []
 
 
-def _mistake_behind(context: Context, guess: Guess) -> list[Finding]:
-    """What the results show once the size is in place."""
+def _mistake_behind(context: Context, guess: Guess) -> list[Finding] | None:
+    """What the results show once the size is in place. None if it may be only a convention."""
+    traced = trace(context)
+    if traced:
+        substitution = _substitution(context, guess, traced.first)
+        if likely_convention.better_convention(traced, context, substitution):
+            return None
     results = _call(context, [(guess, case) for case in context.attempt.cases])
     attempt = replace(context.attempt, results=results)
     findings = known.matching(attempt, partial(known.can_hold, context))
@@ -94,14 +99,16 @@ def _fails_unless_sizes_fit(context: Context) -> bool:
 
 
 def _call(context: Context, trials: list[tuple[Guess, int]]) -> list[Result]:
-    symbols = factor.symbols(context.attempt)
-    inputs, substitutions = [], []
-    for (positions, name, added), case in trials:
-        is_whole = not (symbols[name] % 1).any()
-        value = np.array([symbols[name][case] + added], int if is_whole else float)
-        inputs.append(context.attempt.arguments(case))
-        substitutions.append(traces.pack(dict.fromkeys(positions, traces.Recorded.of(value))))
+    inputs = [context.attempt.arguments(case) for _, case in trials]
+    substitutions = [_substitution(context, guess, case) for guess, case in trials]
     return context.call(inputs, PATIENCE, substitutions=substitutions)
+
+
+def _substitution(context: Context, guess: Guess, case: int) -> bytes:
+    positions, name, added = guess
+    column = factor.symbols(context.attempt)[name]
+    value = np.array([column[case] + added], float if (column % 1).any() else int)
+    return traces.pack(dict.fromkeys(positions, traces.Recorded.of(value)))
 
 
 def _finding(

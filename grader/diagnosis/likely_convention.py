@@ -48,8 +48,13 @@ def _may_be_another(context: Context) -> bool:
     return not location or not location.is_exact or not location.fix.versions[0].keeps_shape
 
 
-def better_convention(traced: Traced, context: Context) -> Convention | None:
-    """That under which the code has the most steps of the reference, if it is not the present."""
+def better_convention(
+    traced: Traced, context: Context, substitution: bytes = b""
+) -> Convention | None:
+    """That under which the code has the most steps of the reference, if it is not the present.
+
+    The calls get the `substitution`, or else the right values that stand in the trace.
+    """
     attempt = context.attempt
     function, route = attempt.function, attempt.routes[0]
     may_differ = context.key.conventions and not function.special and len(attempt.routes) == 1
@@ -58,15 +63,17 @@ def better_convention(traced: Traced, context: Context) -> Convention | None:
         return None
     arguments, milestones = attempt.arguments(traced.first), Milestones(traced)
     inputs = [convention.inputs(function, arguments) for convention in conventions]
-    standing = [packed(traced.standing, traced.first)] * len(inputs)
+    standing = [substitution or packed(traced.standing, traced.first)] * len(inputs)
     outcomes = context.scorer.caller.send(
         function, route.wanted, inputs, PATIENCE, record=True, substitutions=standing
     )
     progress = {}
     for convention, outcome in zip(conventions, outcomes, strict=True):
         result = route.under(convention).read(function, arguments, outcome)
-        steps = len(milestones.reached(unpack(outcome.trace)))
-        progress[convention] = steps, _share_right(traced, result)
+        values, share = unpack(outcome.trace), _share_right(traced, result)
+        # Where a column meets a flat vector, the values grow into tables.
+        size = sum(value.size for value in values.values()) if share >= 0 else 0
+        progress[convention] = len(milestones.reached(values)), share, -size
     best = max(conventions, key=progress.__getitem__)
     return None if best is route.convention else best
 
@@ -75,7 +82,10 @@ def _others(context: Context) -> list[Convention]:
     """In the starting file, a column that meets a flat vector is a mistake, and no convention."""
     attempt = context.attempt
     function, found = attempt.function, attempt.routes[0].found
-    is_starting_file = found.documented and found.parameters == function.parameters
+    is_starting_file = found.documented
+    for name, other_function in context.key.functions.items():
+        own = context.loaded.found.get(name)
+        is_starting_file &= bool(own and own.parameters == other_function.parameters)
     meanings = candidates.open_choices(function).meanings
     choices = candidates.Choices(meanings, vector_forms=not is_starting_file)
     matrices = context.loaded.uses_matrix_class

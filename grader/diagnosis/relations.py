@@ -81,7 +81,10 @@ def _relation(context: Context) -> list[Finding]:
             is_right &= attempt.part.passes(case, {name: observed[name]})
         if is_right:
             continue
+        is_repeated = all((got == got.flat[:1]).all() for got, _ in pairs if got.size)
         for id, facts, holds in _candidates(context, pairs):
+            if id == "not-reduced" and is_repeated:
+                continue  # one value that was broadcast is its own mean
             if all(_holds(holds, n, *pairs[n]) for n in [attempt.shown, *attempt.cases]):
                 return [Finding(id, {"term": name} | facts)]
         break

@@ -136,7 +136,10 @@ def _worth_trying(context: Context, suspects: list[Suspect], near: list[Place]) 
             continue  # among whole numbers, a shift of everything too often fits
         if not (is_far and suspect.kind in VAGUE):
             positions.append(position)
-    first_lines = near or [problem.place if problem else None]
+    most = max(MIN_TRIALS, WORK // (len(expressions_of(context)) + 1))
+    first_lines = near
+    if not near and len(positions) > most and problem and problem.place:
+        first_lines = [problem.place]
 
     def lateness(position: int) -> tuple[bool, bool, bool]:
         """An edit at many places can make up for one slip elsewhere, so it waits."""
@@ -145,7 +148,7 @@ def _worth_trying(context: Context, suspects: list[Suspect], near: list[Place]) 
         return suspect.kind in VAGUE, is_spread, suspect.place not in first_lines
 
     positions.sort(key=lateness)
-    return positions[: max(MIN_TRIALS, WORK // (len(expressions_of(context)) + 1))]
+    return positions[:most]
 
 
 class _Search:

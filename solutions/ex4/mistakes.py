@@ -277,3 +277,6 @@ for part in (gradient, reg_gradient):
     part.mistake("unrolled-by-column", unrolled(lambda one, two: np.append(one.T, two.T)))
     part.mistake("layers-swapped", unrolled(lambda one, two: np.append(two, one)))
     part.mistake("not-unrolled", unrolled(lambda one, two: [one, two]))
+    part.mistake(
+        "bias-columns-dropped", unrolled(lambda one, two: np.append(one[:, 1:], two[:, 1:]))
+    )

@@ -60,6 +60,15 @@ def test_one_function_cannot_make_another_fail(graded, solution):
         ("ex2", "plot", "  hold on;\n", "", "one-class", "Only"),
         ("ex3", "classify", "size(X, 1)", "length(X)", "length-of-matrix", "`length(X)` on line 2"),
         ("ex6", "search", "errors, price,", "errors, [price; 7; 9],", "wrong-shape", "`find`"),
+        (
+            "ex6",
+            "email",
+            "word_indices = positions(known)';",
+            "word_indices = [];\n  for word = emailWords(email_contents)(:)'\n"
+            "    word_indices = [word_indices find(strcmp(getVocabList(), word))];\n  end",
+            "joined-empty",
+            "`isempty`",
+        ),
         ("ex7", "means", "k, :), 1)", "k, :))", "missing-dimension", "on line 4"),
         ("ex7", "closest", "[], 2);", "[], 2); idx += 1;", "counts-from-one", "from 1 to"),
         (

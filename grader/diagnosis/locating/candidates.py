@@ -137,6 +137,8 @@ class Candidates:
             may_be_spoiled = right.name and expression.is_whole
             if right in self.had and not may_be_spoiled and not (is_count and right.is_given):
                 continue
+            if right is self.traced.answer and self.starts_a_loop(own):
+                continue
             if is_count != (array.dtype.kind == "i" and array.ndim == 0) and not own.repeats:
                 continue
             for version in versions(own, right, self.case):
@@ -144,6 +146,11 @@ class Candidates:
                     yield from self.with_either_sign(version)
                 elif not right.is_given and (may_change_shape or self.is_other_slice(version)):
                     yield replace(version, keeps_shape=False)
+
+    def starts_a_loop(self, own: OwnValue) -> bool:
+        """The answer also passes as the first guess of a search, which says nothing."""
+        following = [] if own.repeats else self.traced.following(own.position)
+        return any(self.traced.expressions[position].in_loop for position in following)
 
     def is_other_slice(self, version: Version) -> bool:
         """Whether a variable's matrix has the right value's rows, and other columns."""

@@ -21,9 +21,14 @@ def column_meets_vector(context: Context) -> list[Finding]:
         return []
     for position in traced.own if traced.problem else traced.leading_to(traced.ends):
         expression, own = traced.expressions[position], traced.own[position]
-        if expression.role != "entrywise" or len(expression.inputs) != 2:
+        if expression.role not in ("entrywise", "operation") or len(expression.inputs) != 2:
             continue
         operands = [traced.own[n] for n in expression.inputs if n in traced.own]
+        if _is_column_times_row(own, operands) and not traced.match(position):
+            facts = {"step": expression, "shape": _shape(traced, own)}
+            return [Finding("column-meets-row", facts, expression.place)]
+        if expression.role != "entrywise":
+            continue
         for column, flat in (operands, operands[::-1]) if len(operands) == 2 else ():
             if _is_accidental_table(own, column, flat) and not traced.match(position):
                 facts = {
@@ -36,6 +41,18 @@ def column_meets_vector(context: Context) -> list[Finding]:
                 }
                 return [Finding("column-meets-vector", facts, expression.place)]
     return []
+
+
+def _is_column_times_row(table: OwnValue, operands: list[OwnValue]) -> bool:
+    """In a loop, such products are often added up on purpose."""
+    if len(operands) != 2 or len(table.lengths) != 2 or table.repeats:
+        return False
+    for case, value in table.series.items():
+        length = value.shape[0] if value.shape else 0
+        seen = [each.series.get(case) for each in operands]
+        if {each and each.shape for each in seen} != {(length, 1), (1, length)}:
+            return False
+    return True
 
 
 def _is_accidental_table(table: OwnValue, column: OwnValue, flat: OwnValue) -> bool:
@@ -58,15 +75,26 @@ def unused_value(context: Context) -> list[Finding]:
     is_placeholder = all(map(traced.is_placeholder, traced.ends))
     if not is_placeholder or not location.fix.versions[0].keeps_shape or any(context.attempt.right):
         return []
-    for position in traced.leading_to(traced.ends):
-        step = traced.expressions[position]
-        if step.is_stored and step.variable and not step.is_whole:
-            return []  # something is stored in it, and that happens to be zeros
+    if _has_work_stored(traced):
+        return []
     needed = set(traced.leading_to(_all_returned(traced)))
     unused = [(name, n) for name, n in traced.right_variables().items() if n not in needed]
     names = [name for name, _ in unused[-MAX_RIGHT_VARIABLES:]]
     place = traced.expressions[location.fix.versions[0].own.position].place
     return [Finding("unused-value", {"names": names, "term": traced.name}, place)]
+
+
+def _has_work_stored(traced: Traced) -> bool:
+    """Whether the code puts something into its result, which only happens to be zeros."""
+    returned = {traced.expressions[position].code for position in traced.ends}
+    for step in traced.expressions:
+        if step.is_stored and step.variable in returned and (step.in_loop or not step.is_whole):
+            return True
+    for position in traced.leading_to(traced.ends):
+        example = traced.own[position].example
+        if example.size and example.kind == "float" and not traced.is_settled(position):
+            return True
+    return False
 
 
 def _all_returned(traced: Traced) -> list[int]:

@@ -40,7 +40,7 @@ SECONDS = 0.4  # of the worker's own time, for each mistake
 
 def mistakes(context: Context) -> list[Finding]:
     """The first mistake and those behind it, unless one substitution has said enough."""
-    traced = trace(context) if context.is_numeric else None
+    traced = trace(context) if context.is_numeric and context.attempt.function.steps else None
     location = locate(context)
     if not traced or (location and (location.is_exact or location.is_named)):
         return []

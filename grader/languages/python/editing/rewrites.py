@@ -126,7 +126,7 @@ RULES: dict[str, list[str]] = {
     "not-copied": ["N = M -> N = M.copy()"],
     "assignment-reversed": ["N = M -> M = N"],
     "wrong-target": ["N = M -> V = M"],
-    "overwritten": ["A = B -> A += B", "A = B -> A -= B"],
+    "overwritten": ["A = B -> A += B"],
     "added-not-stored": ["A += B -> A = B"],
     "item-not-wrapped": ["A += B -> A += (B,)", "A += F(B) -> A += (B,)"],
     "result-dropped": [
@@ -161,6 +161,7 @@ RULES: dict[str, list[str]] = {
     "sign": ["-A -> A", "A - B -> B - A", *_swaps("A {0} B", "+-"), *_swaps("A {0}= B", "+-")],
     "transpose": ["A.T -> A", "A @ B -> A.T @ B", "A @ B -> A @ B.T", "F(A, B) -> F(A.T, B)"],
     "brackets": _brackets(),
+    "length-for-count": ["len(A) -> np.sum(A)", "len(np.where(A)) -> np.sum(A)"],
     "wrong-size": [
         "A.shape[K] -> A.shape[1 - K]",
         "len(A) -> A.shape[1]",
@@ -179,6 +180,7 @@ RULES: dict[str, list[str]] = {
     "remainder": [*_swaps("A {0} B", ("%", "//")), "A / B -> A // B", "A / B -> A % B"],
     "operator": _swaps("A {0} B", ARITHMETIC)
     + _swaps("A {0}= B", "+-*/")
+    + ["A = B -> A -= B"]
     + _swaps("A {0} B", ("and", "or"))
     + _swaps("A {0} B", "&|"),
     "operand-order": [*_each("A {0} B -> B {0} A", ("/", "**", "@")), "A.dot(B) -> B.dot(A)"],
