@@ -130,7 +130,7 @@ def difference(context: Context) -> list[Finding]:
         return []
     finding.facts |= {"term": name, "warning": attempt.outcomes[attempt.shown].warning}
     if finding.id == "wrong-shape":
-        finding.facts |= _shapes_by_name(attempt, name)
+        finding.facts |= _shapes_by_name(attempt, name) | {"has_arrays": context.has_arrays}
     return [finding]
 
 

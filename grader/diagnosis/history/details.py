@@ -171,6 +171,8 @@ def _first_wrong_item(context: Context) -> list[Finding]:
     run = runs.shown(context) if _is_sequence(got) and _is_sequence(wanted) else None
     if not run or run.steps[-1].statement.role != "return" or run.steps[-1].call:
         return []
+    if len([step for step in run.of(run.steps[0].position) if step.holds]) > 1:
+        return []  # it calls itself, so the first call holds only a part of the work
     given = _counted(list(values.inside(attempt.arguments(attempt.shown))))
     for variable in run.steps[-1].held(run.steps[-1].statement.reads):
         changes = [s for s in run.steps if s.call == 0 and variable.name in s.changed]
