@@ -47,7 +47,7 @@ def _print_each(
     previous: Report | None = None
     while True:
         watcher.wait()
-        report = grade()
+        report = watcher.latest(grade)
         clear()
         publish(report, format, files)
         changes = screen.changes(previous, report) if previous else []
@@ -62,7 +62,7 @@ def _follow(
     watcher.wait()
     previous: Report | None = None
     while True:
-        report = grade()
+        report = watcher.latest(grade)
         save(report, files)
         changes = screen.changes(previous, report) if previous else []
         short = report if repeat_advice else seen_advice.without_seen(report, work)

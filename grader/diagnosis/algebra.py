@@ -8,6 +8,7 @@ fewest things wrong is the diagnosis.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import combinations
 from typing import Any
 
@@ -17,7 +18,7 @@ from grader.diagnosis import factor, known
 from grader.diagnosis.context import Context
 from grader.model.comparisons import Close
 from grader.model.finding import Finding
-from grader.model.key import Mistake, Term
+from grader.model.key import Mistake, Part, Term
 from grader.model.numeric import numbers, shaped
 from grader.scoring.attempt import Attempt
 
@@ -58,51 +59,55 @@ class _Guess:
         return wrong + self.is_scaled + 0.1 * symbols + 0.05 * (self.constant != 1) + 0.5 * untidy
 
 
+@lru_cache(maxsize=64)  # they are the same for every student
+def _slots(part: Part, name: str, with_mistakes: bool) -> list[_Slot]:
+    """The slot of the whole observation, and then one for each term."""
+    right = [np.asarray(numbers(expected[name])) for expected in part.expected]
+    whole = Term(name, right, part.mistakes if with_mistakes else [])
+    slots = []
+    for term in (whole, *part.terms):
+        versions: list[Mistake | None] = [None]
+        rows = [_row(term.values, right)]
+        for mistake in term.mistakes:
+            raises = any(isinstance(result, str) for result in mistake.results)
+            if raises or mistake.only_with:  # a fit does not look at the code
+                continue
+            results = [each[name] if isinstance(each, dict) else None for each in mistake.results]
+            row = _row(results, right)
+            if row is not None:
+                versions.append(mistake)
+                rows.append(row)
+        slots.append(_Slot(term.name, term is not whole, versions, np.array(rows)))
+    return slots
+
+
+def _row(values: list[Any], right: list[np.ndarray]) -> np.ndarray | None:
+    """The numbers of every case in one row. None if some are not finite, or have another shape."""
+    pieces = []
+    for value, like in zip(values, right, strict=True):
+        piece = np.full(like.shape, np.nan) if value is None else shaped(value, like)
+        if piece is None or (value is not None and not np.isfinite(piece).all()):
+            return None
+        pieces.append(piece.real.ravel())
+    return np.concatenate(pieces)
+
+
 class _Fit:
     def __init__(self, attempt: Attempt, name: str, got: list[np.ndarray]) -> None:
         part = attempt.part
-        self.likes = [np.asarray(numbers(expected[name])) for expected in part.expected]
         self.got = np.concatenate([array.ravel() for array in got])
-        self.case = np.repeat(np.arange(len(got)), [like.size for like in self.likes])
+        self.case = np.repeat(np.arange(len(got)), [array.size for array in got])
         self.monomials = factor.monomials(factor.symbols(attempt), len(got))
         self.scales = np.array([monomial.values for monomial in self.monomials])
         # Many mistakes lead to the same label or choice, so that alone does not tell which it is.
         is_telling = len(attempt.names) == 1 or isinstance(part.comparisons[name], Close)
-        mistakes = part.mistakes if is_telling else []
-        self.whole = self._slot(Term(name, self.likes, mistakes), name, is_term=False)
-        self.terms = [self._slot(term, name, is_term=True) for term in part.terms]
+        self.whole, *self.terms = _slots(part, name, is_telling)
         self.right = self.whole.numbers[0]
         usable = np.isfinite(self.scales).all(axis=0)[self.case]
         rank = np.arange(len(self.case)) - np.searchsorted(self.case, self.case)
         stride = np.ceil(np.bincount(self.case)[self.case] / ROWS_PER_CASE)
         self.rows = np.flatnonzero(usable & (rank % stride == 0))
         self.weight = 1 / (np.abs(self.got) + np.abs(self.right) + 1e-6)[self.rows]
-
-    def _slot(self, term: Term, name: str, is_term: bool) -> _Slot:
-        versions: list[Mistake | None] = [None]
-        rows = [self._row(term.values)]
-        for mistake in term.mistakes:
-            raises = any(isinstance(result, str) for result in mistake.results)
-            if not raises and not mistake.only_with:  # a fit does not look at the code
-                row = self._row(
-                    [
-                        result[name] if isinstance(result, dict) else None
-                        for result in mistake.results
-                    ]
-                )
-                if row is not None:
-                    versions.append(mistake)
-                    rows.append(row)
-        return _Slot(term.name, is_term, versions, np.array(rows))
-
-    def _row(self, values: list[Any]) -> np.ndarray | None:
-        pieces = []
-        for value, like in zip(values, self.likes, strict=True):
-            piece = np.full(like.shape, np.nan) if value is None else shaped(value, like)
-            if piece is None or (value is not None and not np.isfinite(piece).all()):
-                return None
-            pieces.append(piece.real.ravel())
-        return np.concatenate(pieces)
 
     def _columns(self, slot: _Slot) -> np.ndarray:
         scales = self.scales[:, self.case[self.rows]]

@@ -155,7 +155,7 @@ def checkpoints(attempt: Attempt) -> list[Checkpoint]:
 
 def _checkpoint(attempt: Attempt, case: int, name: str, value: Any) -> list[Checkpoint]:
     stored = attempt.function.cases[attempt.part.cases[case]]
-    passed = attempt.part.passes(case, {name: value})
+    passed = attempt.right[case] or attempt.part.passes(case, {name: value})
     right, truth = attempt.part.expected[case][name], stored.truth
     if truth is None:
         value = _as_written(attempt, {name: value}, case)[name]
@@ -223,7 +223,9 @@ def _one_series(marks: Marks, is_bars: bool) -> Series:
 
 
 def _finite(array: np.ndarray, most: float = 1e99) -> Any:
-    return np.nan_to_num(array).clip(-most, most).tolist()
+    if not (abs(array) <= most).all():
+        array = np.nan_to_num(array).clip(-most, most)
+    return array.tolist()
 
 
 def answers(attempt: Attempt) -> str:

@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from markupsafe import Markup
 from msgspec.structs import replace
 
 from grader.formats.labels import label
@@ -36,7 +37,7 @@ class Axis:
     def position(self, value: float) -> float:
         """Where a value lies in the picture."""
         share = (value - self.low) / (self.high - self.low)
-        return round(self.start + share * (self.end - self.start), 1)
+        return round(10 * (self.start + share * (self.end - self.start))) / 10
 
     def ticks(self) -> list[tuple[float, str]]:
         """The position and the text of a few round values."""
@@ -59,7 +60,7 @@ class Shape(NamedTuple):
     edge: str
     marker: str  # a path around the origin
     marker_id: str
-    points: list[tuple[float, float]]  # where the marker goes
+    markers: Markup  # an element for each point
     line: str  # a path
     line_colour: str
     is_bars: bool
@@ -122,14 +123,16 @@ def _shape(series: Series, x_axis: Axis, y_axis: Axis) -> Shape:
     marker = _marker(series.marker)
     edge = series.edge if series.edge[3] else series.fill
     line_colour = series.joined if marker or series.bars else edge
+    # Several reports can share a notebook's page. There, equal ids mean equal markers.
+    marker_id = f"marker-{hashlib.sha256(marker.encode()).hexdigest()[:8]}"
+    uses = [f'<use href="#{marker_id}" x="{x}" y="{y}"/>' for x, y in points if marker]
     return Shape(
         label=series.label,
         fill=_colour(series.fill),
         edge=_colour(edge),
         marker=marker,
-        # Several reports can share a notebook's page. There, equal ids mean equal markers.
-        marker_id=f"marker-{hashlib.sha256(marker.encode()).hexdigest()[:8]}",
-        points=points if marker else [],
+        marker_id=marker_id,
+        markers=Markup("".join(uses)),
         line=_line(points) if line_colour else "",
         line_colour=_colour(line_colour) if line_colour else "",
         is_bars=series.bars,

@@ -35,12 +35,16 @@ def _styles(drawing: Drawing, with_lines: bool, most: float = np.inf) -> dict[Po
         is_visible = marks.fill[3] or marks.edge[3]
         if is_visible and (has_marker or with_lines):
             marker = (marks.marker + 0.0).tobytes()  # adding 0.0 turns -0.0 into 0.0
-            style = (marker, tuple(marks.fill.round(2)), tuple(marks.edge.round(2)))
-            for x, y in marks.points:
+            style = (marker, _rounded(marks.fill), _rounded(marks.edge))
+            for x, y in marks.points.tolist():
                 styles[float(f"{x:.6g}"), float(f"{y:.6g}"), has_marker].add(style)
                 if len(styles) > most:
                     return styles
     return styles
+
+
+def _rounded(colour: np.ndarray) -> tuple[float, ...]:
+    return tuple(colour.round(2).tolist())
 
 
 def _tells_apart(groups: list[list[Point]], styles: dict[Point, set[Style]], trait: slice) -> bool:

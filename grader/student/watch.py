@@ -1,11 +1,13 @@
 """Notices saves. It polls, which works on every file system and for every way of saving."""
 
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
 from grader import submission
 from grader.errors import SubmissionError
+from grader.model.report import Report
 from grader.submission.files import is_ignored
 
 POLL_SECONDS = 0.005
@@ -36,17 +38,25 @@ class Watcher:
             time.sleep(self.pause)
 
     def has_changed(self) -> bool:
-        """True the first time, and then whenever the code has changed and holds still."""
+        """True the first time, and then whenever the code has changed."""
         start = time.perf_counter()
         state = self._state()
         self.pause = max(POLL_SECONDS, 5 * (time.perf_counter() - start))  # for a large folder
         if state == self._seen:
             return False
-        time.sleep(REWRITE_SECONDS if self._may_be_half_written(state) else POLL_SECONDS / 2)
-        if state != self._state():
-            return False
+        if self._may_be_half_written(state):
+            time.sleep(REWRITE_SECONDS)
+            if state != self._state():
+                return False
         self._seen = state
         return True
+
+    def latest(self, grade: Callable[[], Report]) -> Report:
+        """The report on code that held still while it was graded. One save may be many writes."""
+        report = grade()
+        while self.has_changed():
+            report = grade()
+        return report
 
     def _may_be_half_written(self, state: list[FileState]) -> bool:
         changed = set(state) - set(self._seen or state)

@@ -5,7 +5,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -139,16 +139,13 @@ class Traced:
                 arguments, value = attempt.arguments(case), attempt.named(case).get(name)
                 values[case] = attempt.convention.written(attempt.function, arguments, name, value)
             every.append(RightValue("", _arrays(values), is_given=True))
-        for step in unpack_steps(attempt.function.steps):
-            stored = {case: step.values[attempt.part.cases[case]] for case in self.traces}
-            series = {case: value for case, value in stored.items() if value}
-            every.append(RightValue.from_series(step.name, series))
+        cases = tuple((case, attempt.part.cases[case]) for case in sorted(self.traces))
+        every += _steps(attempt.function.steps, cases)
 
         distinct: dict[object, RightValue] = {}
         for right in [self.answer, *every]:
             if self.first in right.arrays and (right.is_given or right.arrays[self.first].any()):
-                content = tuple((a.shape, _rounded(a)) for a in right.arrays.values())
-                kept = distinct.setdefault(content, right)
+                kept = distinct.setdefault(right.content, right)
                 kept.name = kept.name or right.name
         return list(distinct.values())
 
@@ -287,6 +284,17 @@ class Traced:
         return own.example.kind == "float" or bool(own.lengths)  # a count is too easy to mention
 
 
+@lru_cache(64)  # a class, or watch mode, needs the same ones again and again
+def _steps(packed: bytes, cases: tuple[tuple[int, int], ...]) -> list[RightValue]:
+    """A function's steps. Each case comes with its position among the function's cases."""
+    steps = []
+    for step in unpack_steps(packed):
+        stored = {case: step.values[position] for case, position in cases}
+        series = {case: value for case, value in stored.items() if value}
+        steps.append(RightValue.from_series(step.name, series))
+    return steps
+
+
 def _arrays(values: dict[int, object]) -> dict[int, np.ndarray]:
     """Those values that are real numbers, and not too many."""
     arrays = {}
@@ -296,8 +304,3 @@ def _arrays(values: dict[int, object]) -> dict[int, np.ndarray]:
             is_whole = isinstance(value, int) or getattr(value, "dtype", array.dtype).kind in "biu"
             arrays[case] = array.astype(int) if is_whole else array
     return arrays
-
-
-def _rounded(array: np.ndarray) -> bytes:
-    """Equal, nearly always, for two ways to work out the same value."""
-    return (array.astype(np.float32) + 0.0).tobytes()

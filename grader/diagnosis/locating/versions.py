@@ -7,6 +7,7 @@ may work out row by row what the reference has all at once.
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import permutations
 
 import numpy as np
@@ -37,6 +38,15 @@ class RightValue:
             stack = value.stack().astype(value.kind, copy=False)
             arrays[case] = stack if repeated else stack[0, ...]
         return cls(name, arrays, repeats=repeated)
+
+    @cached_property
+    def content(self) -> object:
+        """Equal, nearly always, for two ways to work out the same value."""
+        rounded = []
+        for case in sorted(self.arrays):
+            array = self.arrays[case]
+            rounded.append((array.shape, (array.astype(np.float32) + 0.0).tobytes()))
+        return tuple(rounded)
 
 
 @dataclass(eq=False)
