@@ -119,3 +119,12 @@ def check_that_it_gives_a_report(graded, value):
     report = graded("ex2", "\n".join(["import numpy as np", *functions]))
     assert report.score == 0 and not report.attention
     assert all(by_name.render(report, format) for format in by_name.FORMATS)
+
+
+@pytest.mark.parametrize("top_level", ["", "import os; os.mkdir('out'); scale = len('out') / 3"])
+def test_a_function_under_another_name_meets_a_top_level_that_ran_once(graded, top_level):
+    code = f"import numpy as np\nscale = 1\n{top_level}\n"
+    code += "def sigmoid(z): return scale / (1 + np.exp(-z))\n"
+    code += "def classify(theta, X): return sigmoid(X @ theta) >= 0.5"
+    report = graded("ex2", code)
+    assert part(report, "predict").status == "passed" and not report.notes
