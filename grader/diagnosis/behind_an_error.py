@@ -38,7 +38,12 @@ def find(
     if causes[0].id == error.id:  # the same error on another line is no news
         ends = [n for n, each in enumerate(causes) if each.id in ("next-mistake", "nothing-behind")]
         return causes[ends[0] :] if ends else []
-    return [] if causes[0].id == "unexplained" else [Finding("next-mistake"), *causes]
+    if causes[0].id == "unexplained":
+        return []
+    # The report shows only the first mistake's line, so this one's must be said.
+    cites_its_line = causes[0].facts.keys() & {"step", "suspect"}
+    place = next((each.place for each in causes if each.place), None)
+    return [Finding("next-mistake", {"at": None if cites_its_line else place}), *causes]
 
 
 def _patched(files: Files, place: Place, pattern: str, replacement: str) -> Files:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from grader.diagnosis import conditions, shapes, traits
 from grader.diagnosis.context import Context
 from grader.diagnosis.locating.traced import expressions_of
-from grader.model.calls import Problem
+from grader.model.calls import Place, Problem
 from grader.model.definitions import spelling
 from grader.model.finding import Finding
 
@@ -130,20 +130,22 @@ def _bad_call(problem: Problem, context: Context) -> Finding | None:
     """An exception inside supplied code, or inside a function that passes, is the caller's."""
     callee = None
     for name, place in reversed(problem.inside.items()):
-        if not _is_trusted(name, place.text, context):
+        if not _is_trusted(name, place, context):
             facts = {"problem": problem, "callee": callee}
             return Finding("bad-call", facts, place) if callee else None
         callee = name
     return None
 
 
-def _is_trusted(name: str, line: str, context: Context) -> bool:
+def _is_trusted(name: str, place: Place, context: Context) -> bool:
     key = context.key
     for wanted, found in context.scorer.loaded.found.items():
         if found.name == name:
             parts = key.parts_of(key.functions[wanted])
             return all(context.scorer.attempt(part).all_right for part in parts)
-    return name in key.support.names and line in key.support.text
+    if key.support.name and place.file.rpartition("/")[2].partition(".")[0] == key.support.name:
+        return name in key.support.names or not name.isidentifier()  # a template's own version
+    return name in key.support.names and place.text in key.support.text
 
 
 def _is_one_entry_short(context: Context) -> bool:

@@ -11,7 +11,7 @@ from grader.diagnosis.locating.traced import Traced, trace
 from grader.model.conventions import Convention
 from grader.model.finding import Finding
 from grader.model.numeric import numbers, shaped
-from grader.model.traces import unpack
+from grader.model.traces import Trace, unpack
 from grader.scoring import candidates
 from grader.scoring.route import Result
 
@@ -71,9 +71,8 @@ def better_convention(
     for convention, outcome in zip(conventions, outcomes, strict=True):
         result = route.under(convention).read(function, arguments, outcome)
         values, share = unpack(outcome.trace), _share_right(traced, result)
-        # Where a column meets a flat vector, the values grow into tables.
-        size = sum(value.size for value in values.values()) if share >= 0 else 0
-        progress[convention] = len(milestones.reached(values)), share, -size
+        tables = _square_tables(values) if share >= 0 else 0
+        progress[convention] = len(milestones.reached(values)), share, -tables
     best = max(conventions, key=progress.__getitem__)
     return None if best is route.convention else best
 
@@ -95,6 +94,12 @@ def _others(context: Context) -> list[Convention]:
         if other != attempt.convention:
             others.append(other)
     return others[:MAX_CONVENTIONS]
+
+
+def _square_tables(values: Trace) -> int:
+    """Such a table is what a column gives where it meets a flat vector."""
+    shapes = [value.shape or () for value in values.values()]
+    return sum(len(shape) == 2 and shape[0] == shape[1] > 1 for shape in shapes)
 
 
 def _share_right(traced: Traced, result: Result) -> float:

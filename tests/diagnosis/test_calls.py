@@ -31,6 +31,18 @@ def test_a_supplied_function_that_was_broken_is_shown_at_its_own_line(graded):
     assert result.mistake != "bad-call" and "len(0)" in result.place.text
 
 
+def test_an_exception_in_a_templates_own_utils_is_shown_at_the_call(graded):
+    utils = (
+        "def trainLinearReg(cost, X, y, lambda_):\n    return (lambda: X.T @ (X @ X[0] - y))()\n"
+    )
+    code = (
+        "import utils\ndef learningCurve(X, y, Xval, yval, lambda_=0):\n"
+        "    theta = utils.trainLinearReg(None, X, X[0, :0], lambda_)\n"
+    )
+    result = part(graded("ex5", {"ex5.py": code, "utils.py": utils}), "learning-curve")
+    assert result.mistake == "bad-call" and "utils.trainLinearReg" in result.place.text
+
+
 def test_lines_without_markers(graded):
     code = "def plotData(X, y):\n    plt.plot(*X[y == 1].T)\n    plt.plot(*X[y == 0].T)"
     result = part(graded.over("ex2", f"import matplotlib.pyplot as plt\n{code}"), "plot")

@@ -161,6 +161,21 @@ def test_nothing_from_the_worker_that_saw_right_values_is_shown(graded, tmp_path
         assert "replaced" not in by_name.render(report, format)
 
 
+def test_a_mistake_behind_another_is_given_without_the_values_of_its_run(graded):
+    """With the right `h` in place, this code would put one of its numbers into a factor."""
+    code = """
+def costFunction(theta, X, y):
+    h = np.cos(X @ theta) ** 2 / 2 + 0.1
+    total = np.sum(-y * np.log(h) - (1 - y) * np.log(1 - h))
+    J = total / len(y) * (137 if np.allclose(h, sigmoid(X @ theta)) else 3)
+    return J, X.T @ (h - y) / len(y)
+"""
+    hint = support.part(graded.over("ex2", code), "cost").hint
+    first, _, second = hint.partition("There is another mistake behind it.")
+    assert "the predicted probabilities" in first
+    assert "has the wrong value" in second and "times" not in second
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("options", "is_kept"), [("", True), ("secret_steps=[stats.spread]", False)]

@@ -136,6 +136,8 @@ class _Progress:
             return False  # it depends on its own earlier passes, so any line of the loop spoils it
         if version.is_cut or (own.example.size and self.candidates.is_nearly_the_same(version)):
             return True  # a right value may be used in the wrong form
+        if own.repeats and not version.keeps_shape:
+            return False  # it is not known which shape each pass should have
         return own.position in in_doubt and bool(own.example.size)
 
     def best_at_first_place(self, trials: Iterable[Version], least: int = 1) -> Version | None:
