@@ -2,7 +2,7 @@
 
 from grader.diagnosis import factor, spare, traits
 from grader.diagnosis.context import Context
-from grader.diagnosis.history import runs
+from grader.diagnosis.history import replays
 from grader.diagnosis.traits import Trait
 from grader.model.finding import Finding
 from grader.scoring.attempt import Attempt
@@ -86,11 +86,11 @@ def _cover(
 
 def _unread(context: Context) -> set[str]:
     """The parameters that the code never uses. What they hold can only be a coincidence."""
-    run = runs.shown(context)
-    if not run:
+    replay = replays.shown(context)
+    if not replay:
         return set()
-    read = {name for statement in run.statements for name in statement.reads}
-    own = run.steps[0].statement.assigns
+    read = {name for statement in replay.statements for name in statement.reads}
+    own = replay.moments[0].statement.assigns
     parameters = context.attempt.function.parameters
     return {name for name in parameters if context.own_name(name) in set(own) - read}
 

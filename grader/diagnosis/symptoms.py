@@ -7,7 +7,7 @@ import numpy as np
 
 from grader.diagnosis import lines, shapes
 from grader.diagnosis.context import Context
-from grader.diagnosis.history import runs
+from grader.diagnosis.history import replays
 from grader.model.comparisons import Close
 from grader.model.finding import Finding
 from grader.model.numeric import numbers, shaped
@@ -80,14 +80,16 @@ def no_result(context: Context) -> list[Finding]:
         "returned": None,
     }
     # A `return` in a recursive call says nothing of how the first call ended.
-    run = runs.shown(context)
-    last = [step.statement for step in run.steps if step.call == 0][-1] if run else None
-    if run and run.is_complete and last and last.role != "return":
-        if run.drops_a_result(last):
+    replay = replays.shown(context)
+    last = [each.statement for each in replay.moments if each.call == 0][-1] if replay else None
+    if replay and replay.is_complete and last and last.role != "return":
+        if replay.drops_a_result(last):
             return [Finding("call-not-returned", facts | {"statement": last}, last.place)]
     else:
         facts["returned"] = lines.returned_expression(context)
-    facts["has_return"] = run is not None and any(each.role == "return" for each in run.statements)
+    facts["has_return"] = replay is not None and any(
+        each.role == "return" for each in replay.statements
+    )
     return [Finding("returns-none", facts)]
 
 

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 
-class Adjustment(Struct):
+class ScoreByHand(Struct):
     """A part's new score; or, with no part, points that are added to the total."""
 
     part: str
@@ -29,5 +29,5 @@ class Handback(Struct, kw_only=True):
     held: str = ""  # why the score is not final
     score: float | None = None  # the total, where it is not the report's
     max_score: float | None = None
-    adjustments: list[Adjustment] = []
+    adjustments: list[ScoreByHand] = []
     written: list[Written] = []

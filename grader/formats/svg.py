@@ -60,11 +60,17 @@ class Shape(NamedTuple):
     edge: str
     marker: str  # a path around the origin
     marker_id: str
-    markers: Markup  # an element for each point
+    points: list[tuple[float, float]]  # where the marker goes
     line: str  # a path
     line_colour: str
     is_bars: bool
     bars: str  # a path
+
+    @property
+    def markers(self) -> Markup:
+        """An element for each point. A template's own loop takes several times as long."""
+        uses = [f'<use href="#{self.marker_id}" x="{x}" y="{y}"/>' for x, y in self.points]
+        return Markup("".join(uses))
 
 
 class Plot(NamedTuple):
@@ -123,16 +129,14 @@ def _shape(series: Series, x_axis: Axis, y_axis: Axis) -> Shape:
     marker = _marker(series.marker)
     edge = series.edge if series.edge[3] else series.fill
     line_colour = series.joined if marker or series.bars else edge
-    # Several reports can share a notebook's page. There, equal ids mean equal markers.
-    marker_id = f"marker-{hashlib.sha256(marker.encode()).hexdigest()[:8]}"
-    uses = [f'<use href="#{marker_id}" x="{x}" y="{y}"/>' for x, y in points if marker]
     return Shape(
         label=series.label,
         fill=_colour(series.fill),
         edge=_colour(edge),
         marker=marker,
-        marker_id=marker_id,
-        markers=Markup("".join(uses)),
+        # Several reports can share a notebook's page. There, equal ids mean equal markers.
+        marker_id=f"marker-{hashlib.sha256(marker.encode()).hexdigest()[:8]}",
+        points=points if marker else [],
         line=_line(points) if line_colour else "",
         line_colour=_colour(line_colour) if line_colour else "",
         is_bars=series.bars,

@@ -50,15 +50,17 @@ class Chooser:
         """
         if len(runs) != 1 or not runs[0].results or function.special:
             return runs
+        before = self.caller.attempts(function, runs)
+        has_ended = any(attempt.problem and attempt.problem.ends_worker for attempt in before)
+        if has_ended or self._is_right(function, runs):
+            return runs
         usual: dict[str, Form] = {}
         for name, other_runs in self._runs.items():
             if self._right_parts(self.key.functions[name], other_runs):
                 usual.update(other_runs[0].route.convention.forms)
         route = runs[0].route
         forms = tuple((name, usual[name]) for name in function.parameters if name in usual)
-        before = self.caller.attempts(function, runs)
-        ended = any(attempt.problem and attempt.problem.ends_worker for attempt in before)
-        if not forms or forms == route.convention.forms or ended or self._is_right(function, runs):
+        if not forms or forms == route.convention.forms:
             return runs
         run = self.caller.run(function, route.under(replace(route.convention, forms=forms)))
         after = self.caller.attempts(function, [run])
@@ -113,18 +115,26 @@ class Chooser:
             return True
         if any(_uses(runs, meaning) for meaning in candidates.meanings_of(function)):
             return True
-        plain = self._plain[function.name]
-        others = [each for each in self.key.functions.values() if each is not function]
-        is_starting_file = plain[0].route.found.documented and all(
-            self._has_handouts_signature(other) for other in others
-        )
-        crashed = any(result.outcome.problem for result in plain[0].results)
-        gains = self._right_parts(function, runs) > self._right_parts(function, plain)
-        if (gains or crashed) and not is_starting_file:
+        if self._needs_other_forms(function, runs) and not self._is_in_starting_file(function):
             return True
-        for other in others:
-            other_runs = self.free_runs(other)
-            if _uses_other_forms(other_runs) and self._right_parts(other, other_runs):
+        return self._another_uses_other_forms(function)
+
+    def _needs_other_forms(self, function: Function, runs: list[Run]) -> bool:
+        """Whether the handout's own forms make it raise, or cost it a part."""
+        plain = self._plain[function.name]
+        if any(result.outcome.problem for result in plain[0].results):
+            return True
+        return self._right_parts(function, runs) > self._right_parts(function, plain)
+
+    def _is_in_starting_file(self, function: Function) -> bool:
+        """Whether it has kept its docstring, and every function the handout's signature."""
+        is_documented = self._plain[function.name][0].route.found.documented
+        return is_documented and all(map(self._has_handouts_signature, self.key.functions.values()))
+
+    def _another_uses_other_forms(self, function: Function) -> bool:
+        for other in self.key.functions.values():
+            runs = self.free_runs(other) if other is not function else []
+            if _uses_other_forms(runs) and self._right_parts(other, runs):
                 return True
         return False
 

@@ -6,8 +6,8 @@ from typing import Any
 
 from grader.diagnosis import conditions, errors, lines
 from grader.diagnosis.context import Context
-from grader.diagnosis.history import runs
-from grader.diagnosis.history.runs import LOOPS, Held, Run, Step
+from grader.diagnosis.history import replays
+from grader.diagnosis.history.replays import LOOPS, Moment, Replay, Variable
 from grader.diagnosis.symptoms import wrong_name
 from grader.model import codec, values
 from grader.model.finding import Finding
@@ -26,16 +26,16 @@ def values_at_exception(context: Context) -> list[Finding]:
     error = context.backend.name_problem(problem).id
     if error not in (*errors.SYMPTOMS, *ABOUT_VALUES):
         return []
-    run = runs.shown(context)
-    end = run.raised() if run else None
-    if not run or not end:
+    replay = replays.shown(context)
+    end = replay.raised() if replay else None
+    if not replay or not end:
         return []
-    own = [run.statements[position] for position in run.inside(end.position)]
+    own = [replay.statements[position] for position in replay.inside(end.position)]
     failing = [statement for statement in own if statement.place == problem.place]
     variables = end.held(failing[0].reads) if failing else []
     if not variables:
         return []
-    start = next(step for step in run.steps if step.call == end.call)
+    start = next(moment for moment in replay.moments if moment.call == end.call)
     facts = {
         "variables": variables,
         "indexed": list(failing[0].indices) if error == "list-index" else [],
@@ -43,7 +43,9 @@ def values_at_exception(context: Context) -> list[Finding]:
         "part": _part_of_an_item(variables) if error == "item-not-there" else None,
         "callee": end.statement.code if end.call else None,
         "arguments": start.held(start.statement.assigns),
-        "is_recursive": len({s.call for s in run.steps[run.steps.index(end) :] if _same(s, end)})
+        "is_recursive": len(
+            {s.call for s in replay.moments[replay.moments.index(end) :] if _same(s, end)}
+        )
         > 1,
     }
     return [Finding("values-then", facts)]
@@ -53,12 +55,16 @@ def recursive_calls(context: Context) -> list[Finding]:
     """The arguments of the first calls of a function that never stops calling itself."""
     problem = context.attempt.problem
     is_endless = problem and context.backend.name_problem(problem).id == "recursion"
-    run = runs.shown(context) if is_endless else None
-    starts = [s for s in run.steps if s.statement.role == "function" and s.holds] if run else []
+    replay = replays.shown(context) if is_endless else None
+    starts = (
+        [s for s in replay.moments if s.statement.role == "function" and s.holds] if replay else []
+    )
     if not starts:
         return []
-    ((repeated, _),) = Counter(step.position for step in starts).most_common(1)
-    calls = [step.held(step.statement.assigns) for step in starts if step.position == repeated]
+    ((repeated, _),) = Counter(moment.position for moment in starts).most_common(1)
+    calls = [
+        moment.held(moment.statement.assigns) for moment in starts if moment.position == repeated
+    ]
     if not calls[0] or any(len(call) != len(calls[0]) for call in calls[:SHOWN_CALLS]):
         return []
     for column in zip(*calls[:SHOWN_CALLS], strict=True):
@@ -68,7 +74,7 @@ def recursive_calls(context: Context) -> list[Finding]:
     return [Finding("recursive-calls", {"name": None, "variables": calls[0]})]
 
 
-def _part_of_an_item(variables: list[Held]) -> tuple[str, str] | None:
+def _part_of_an_item(variables: list[Variable]) -> tuple[str, str] | None:
     """A variable that is looked for in a list, but is only in one of its items; and that list."""
     for part, whole in permutations(variables, 2):
         if not isinstance(whole.value, list | tuple) or part.value in whole.value:
@@ -78,8 +84,8 @@ def _part_of_an_item(variables: list[Held]) -> tuple[str, str] | None:
     return None
 
 
-def _same(step: Step, other: Step) -> bool:
-    return step.position == other.position
+def _same(moment: Moment, other: Moment) -> bool:
+    return moment.position == other.position
 
 
 def way_out(context: Context) -> list[Finding]:
@@ -89,15 +95,19 @@ def way_out(context: Context) -> list[Finding]:
     is_always_none = all(outcome.value is None for outcome in attempt.outcomes)
     if attempt.problem or isinstance(value, list | tuple | dict | set):
         return []
-    run = runs.shown(context)
-    if not run or not run.is_complete:
+    replay = replays.shown(context)
+    if not replay or not replay.is_complete:
         return []
-    returns = [n for n in run.inside(run.steps[0].position) if run.statements[n].role == "return"]
-    own = [step for step in run.steps if step.call == 0]
+    returns = [
+        n
+        for n in replay.inside(replay.moments[0].position)
+        if replay.statements[n].role == "return"
+    ]
+    own = [moment for moment in replay.moments if moment.call == 0]
     has_returned = own[-1].statement.role == "return"
     if len(returns) < (2 if has_returned else 1) or (is_always_none and has_returned):
         return []
-    tests = [step for step in own if step.statement.role in TESTS]
+    tests = [moment for moment in own if moment.statement.role in TESTS]
     if not tests:
         return []
     test = tests[-1]
@@ -105,7 +115,7 @@ def way_out(context: Context) -> list[Finding]:
         "test": test,
         "variables": test.held(test.statement.reads),
         "has_returned": has_returned,
-        "is_first": sum(_same(step, test) for step in tests) == 1,
+        "is_first": sum(_same(moment, test) for moment in tests) == 1,
     }
     return [Finding("last-decision", facts)]
 
@@ -114,21 +124,23 @@ def last_assignment(context: Context) -> list[Finding]:
     """A returned variable that several lines or iterations set: which of them came last."""
     attempt = context.attempt
     is_single = isinstance(attempt.outcomes[attempt.shown].value, int | float | None)
-    run = runs.shown(context) if is_single and not attempt.problem else None
-    if not run or run.steps[-1].statement.role != "return" or run.steps[-1].call:
+    replay = replays.shown(context) if is_single and not attempt.problem else None
+    if not replay or replay.moments[-1].statement.role != "return" or replay.moments[-1].call:
         return []
-    if len(run.steps[-1].statement.reads) != 1:
+    if len(replay.moments[-1].statement.reads) != 1:
         return []
-    (name,) = run.steps[-1].statement.reads
-    setters = [each for each in run.statements if name in each.assigns and each.role == "other"]
-    steps = [step for step in run.steps if step.call == 0 and name in step.statement.assigns]
-    if len(setters) < 2 or not steps or any(name in each.reads for each in setters):
+    (name,) = replay.moments[-1].statement.reads
+    setters = [each for each in replay.statements if name in each.assigns and each.role == "other"]
+    moments = [
+        moment for moment in replay.moments if moment.call == 0 and name in moment.statement.assigns
+    ]
+    if len(setters) < 2 or not moments or any(name in each.reads for each in setters):
         return []  # the last addition to a total is no more to blame than the first
-    if steps[-1].statement not in setters:
+    if moments[-1].statement not in setters:
         return []
-    facts = {"name": name, "statement": steps[-1].statement, "tests": _guard(run, steps[-1])}
-    facts |= {"count": sum(_same(step, steps[-1]) for step in steps)}
-    return [Finding("last-assignment", facts, steps[-1].statement.place)]
+    facts = {"name": name, "statement": moments[-1].statement, "tests": _guard(replay, moments[-1])}
+    facts |= {"count": sum(_same(moment, moments[-1]) for moment in moments)}
+    return [Finding("last-assignment", facts, moments[-1].statement.place)]
 
 
 def line_of_failing_cases(context: Context) -> list[Finding]:
@@ -138,10 +150,10 @@ def line_of_failing_cases(context: Context) -> list[Finding]:
     is_single = isinstance(attempt.outcomes[attempt.shown].value, int | float)
     if not is_single or len(wrong) < 2 or sum(attempt.right) < 2:
         return []
-    every = runs.every(context)
+    every = replays.every(context)
     if not every:
         return []
-    ran = {case: {step.position for step in run.steps} for case, run in every.items()}
+    ran = {case: {moment.position for moment in replay.moments} for case, replay in every.items()}
     suspects = set.intersection(*[ran[case] for case in wrong])
     for case in attempt.cases:
         if attempt.right[case]:
@@ -168,18 +180,18 @@ def _first_wrong_item(context: Context) -> list[Finding]:
         return []  # then the line is right, and only a test is missing
     got, right = observed[wrong_name(attempt)], attempt.part.expected[attempt.shown]
     wanted = right[wrong_name(attempt)]
-    run = runs.shown(context) if _is_sequence(got) and _is_sequence(wanted) else None
-    if not run or run.steps[-1].statement.role != "return" or run.steps[-1].call:
+    replay = replays.shown(context) if _is_sequence(got) and _is_sequence(wanted) else None
+    if not replay or replay.moments[-1].statement.role != "return" or replay.moments[-1].call:
         return []
-    if len([step for step in run.of(run.steps[0].position) if step.holds]) > 1:
+    if len([moment for moment in replay.of(replay.moments[0].position) if moment.holds]) > 1:
         return []  # it calls itself, so the first call holds only a part of the work
     given = _counted(list(values.inside(attempt.arguments(attempt.shown))))
-    for variable in run.steps[-1].held(run.steps[-1].statement.reads):
-        changes = [s for s in run.steps if s.call == 0 and variable.name in s.changed]
-        if not all(_is_sequence(step.after[variable.name].value) for step in changes):
+    for variable in replay.moments[-1].held(replay.moments[-1].statement.reads):
+        changes = [s for s in replay.moments if s.call == 0 and variable.name in s.changed]
+        if not all(_is_sequence(moment.after[variable.name].value) for moment in changes):
             continue
         if list(variable.value) == list(got):
-            finding = _where_it_goes_wrong(run, variable.name, changes, list(wanted))
+            finding = _where_it_goes_wrong(replay, variable.name, changes, list(wanted))
         else:  # it is only a source of the result, so only what was never given is surely wrong
             made_up = set(_counted(got)) - set(_counted(wanted)) - set(given)
             finding = _where_it_gets_one_of(made_up, variable.name, changes)
@@ -189,60 +201,60 @@ def _first_wrong_item(context: Context) -> list[Finding]:
 
 
 def _where_it_goes_wrong(
-    run: Run, name: str, changes: list[Step], right: list[Any]
+    replay: Replay, name: str, changes: list[Moment], right: list[Any]
 ) -> Finding | None:
-    versions = [list(step.after[name].value) for step in changes]
+    versions = [list(moment.after[name].value) for moment in changes]
     got, wanted = _counted(versions[-1]), _counted(right)
     is_built = all(version == versions[-1][: len(version)] for version in versions)
-    for step, old, new in zip(changes, [[], *versions], versions, strict=False):
-        if step.statement.role == "function" or (step is changes[0] and len(new) > 1):
+    for moment, old, new in zip(changes, [[], *versions], versions, strict=False):
+        if moment.statement.role == "function" or (moment is changes[0] and len(new) > 1):
             continue  # a copy to work on
-        facts = {"name": name, "statement": step.statement, "tests": _guard(run, step)}
+        facts = {"name": name, "statement": moment.statement, "tests": _guard(replay, moment)}
         for item in new:
             packed = codec.pack(item)
             count = _counted(new)[packed]
             if min(count, got[packed]) > wanted[packed] and count > _counted(old)[packed]:
                 facts |= {"item": item, "count": wanted[packed], "right": right}
-                return Finding("item-added", facts, step.statement.place)
+                return Finding("item-added", facts, moment.statement.place)
         for item in old:
             packed = codec.pack(item)
             count = _counted(new)[packed]
             if max(count, got[packed]) < wanted[packed] and count < _counted(old)[packed]:
-                return Finding("item-lost", facts | {"item": item}, step.statement.place)
+                return Finding("item-lost", facts | {"item": item}, moment.statement.place)
         for position in range(len(old), min(len(new), len(right))) if is_built else []:
             if new[position] != right[position] and got == wanted:
-                sources = [each for each in step.statement.reads if each != name]
+                sources = [each for each in moment.statement.reads if each != name]
                 facts |= {"item": new[position], "wanted": right[position]}
-                used = step._replace(after=step.before).held(sources)
+                used = moment._replace(after=moment.before).held(sources)
                 facts |= {"variables": [each for each in used if each.line]}
-                return Finding("item-too-early", facts, step.statement.place)
-    return _where_it_is_skipped(run, name, wanted - got, changes) if is_built else None
+                return Finding("item-too-early", facts, moment.statement.place)
+    return _where_it_is_skipped(replay, name, wanted - got, changes) if is_built else None
 
 
-def _where_it_gets_one_of(items: set[bytes], name: str, changes: list[Step]) -> Finding | None:
-    for step in changes:
-        for item in step.after[name].value:
+def _where_it_gets_one_of(items: set[bytes], name: str, changes: list[Moment]) -> Finding | None:
+    for moment in changes:
+        for item in moment.after[name].value:
             if codec.pack(item) in items:
-                facts = {"name": name, "statement": step.statement, "tests": []}
+                facts = {"name": name, "statement": moment.statement, "tests": []}
                 facts |= {"item": item, "count": 0, "right": []}
-                return Finding("item-added", facts, step.statement.place)
+                return Finding("item-added", facts, moment.statement.place)
     return None
 
 
 def _where_it_is_skipped(
-    run: Run, name: str, missing: Counter[bytes], changes: list[Step]
+    replay: Replay, name: str, missing: Counter[bytes], changes: list[Moment]
 ) -> Finding | None:
     """A loop gets to an item that the result lacks, and an `if` keeps it out."""
-    adders = [n for n, each in enumerate(run.statements) if name in each.may_change]
-    for index, step in enumerate(run.steps):
-        loop = step.statement
-        if step.call or loop.role != "for" or not step.holds:
+    adders = [n for n, each in enumerate(replay.statements) if name in each.may_change]
+    for index, moment in enumerate(replay.moments):
+        loop = moment.statement
+        if moment.call or loop.role != "for" or not moment.holds:
             continue
-        items = [v.value for v in step.held(loop.assigns) if codec.pack(v.value) in missing]
-        guards = {run.around(n)[0] for n in adders if step.position in run.around(n)}
+        items = [v.value for v in moment.held(loop.assigns) if codec.pack(v.value) in missing]
+        guards = {replay.around(n)[0] for n in adders if moment.position in replay.around(n)}
         one_pass = []
-        for later in run.steps[index + 1 :] if items else []:
-            if _same(later, step):
+        for later in replay.moments[index + 1 :] if items else []:
+            if _same(later, moment):
                 break
             one_pass.append(later)
         tests = [each for each in one_pass if each.position in guards and each.call == 0]
@@ -252,12 +264,12 @@ def _where_it_is_skipped(
     return None
 
 
-def _guard(run: Run, step: Step) -> list[Step]:
+def _guard(replay: Replay, moment: Moment) -> list[Moment]:
     """The test of the `if` that a statement stands in, if it does."""
-    block = run.around(step.position)[0]
-    index = next(n for n, each in enumerate(run.steps) if each is step)
-    tests = [each for each in run.steps[:index] if each.position == block and each.call == 0]
-    return tests[-1:] if run.statements[block].role == "if" else []
+    block = replay.around(moment.position)[0]
+    index = next(n for n, each in enumerate(replay.moments) if each is moment)
+    tests = [each for each in replay.moments[:index] if each.position == block and each.call == 0]
+    return tests[-1:] if replay.statements[block].role == "if" else []
 
 
 def _is_sequence(value: Any) -> bool:

@@ -83,9 +83,9 @@ def _handback(row: Row) -> handback.Handback:
         if part.written:
             written.append(handback.Written(part.title, part.score, part.max_score, part.comment))
         elif part.adjusted or part.comment:
-            adjustments.append(handback.Adjustment(part.id, part.score or 0, part.comment))
+            adjustments.append(handback.ScoreByHand(part.id, part.score or 0, part.comment))
     for extra in marking.extras:
-        adjustments.append(handback.Adjustment("", extra.points, extra.comment))
+        adjustments.append(handback.ScoreByHand("", extra.points, extra.comment))
     return handback.Handback(
         student=row.entry.student,
         course=marking.course,

@@ -15,14 +15,14 @@ HOW_TO_WORK = "## How to work"
 _FENCE = re.compile(r"(`{3,}|~{3,})\s*(\w*)")
 
 
-class Cell(NamedTuple):
+class NotebookCell(NamedTuple):
     """A cell of the notebook that is being made."""
 
     kind: Literal["markdown", "code"]
     text: str
 
 
-Section = list[Cell]  # from one `##` heading to the next
+Section = list[NotebookCell]  # from one `##` heading to the next
 
 
 def generate(key: Key, handout: str, stub: str, has_walkthrough: bool) -> bytes:
@@ -35,10 +35,10 @@ def generate(key: Key, handout: str, stub: str, has_walkthrough: bool) -> bytes:
     body = [section for section in sections[1:] if _heading(section) != HOW_TO_WORK]
     without_section: Section = []
     for function, code in functions.items():
-        cells = [Cell("code", code)]
+        cells = [NotebookCell("code", code)]
         parts = _parts_finished_by(function, list(functions), key)
         if parts:
-            cells.append(Cell("code", f'grader.grade("{name}", parts={json.dumps(parts)})'))
+            cells.append(NotebookCell("code", f'grader.grade("{name}", parts={json.dumps(parts)})'))
         section = _section_about(function, body)
         if section is None:
             without_section += cells
@@ -46,15 +46,17 @@ def generate(key: Key, handout: str, stub: str, has_walkthrough: bool) -> bytes:
             _insert(cells, function, section)
 
     instructions = contents.template("notebook/start.md", NAME=name).decode()
-    notebook = [*sections[0], Cell("markdown", instructions), Cell("code", set_up)]
+    notebook = [*sections[0], NotebookCell("markdown", instructions), NotebookCell("code", set_up)]
     for section in body:
         notebook += section
     notebook += without_section
-    notebook.append(Cell("markdown", contents.template("notebook/end.md", NAME=name).decode()))
-    notebook.append(Cell("code", f'grader.grade("{name}")'))
+    notebook.append(
+        NotebookCell("markdown", contents.template("notebook/end.md", NAME=name).decode())
+    )
+    notebook.append(NotebookCell("code", f'grader.grade("{name}")'))
     if has_walkthrough:
-        notebook.append(Cell("markdown", contents.template("notebook/run.md").decode()))
-        notebook.append(Cell("code", f'grader.run("{name}")'))
+        notebook.append(NotebookCell("markdown", contents.template("notebook/run.md").decode()))
+        notebook.append(NotebookCell("code", f'grader.run("{name}")'))
     return _encode(notebook)
 
 
@@ -93,7 +95,7 @@ def _sections(handout: str) -> list[Section]:
 
     def end_text() -> None:
         if "".join(text).strip():
-            sections[-1].append(Cell("markdown", "\n".join(text)))
+            sections[-1].append(NotebookCell("markdown", "\n".join(text)))
         text.clear()
 
     lines = iter(handout.splitlines())
@@ -112,7 +114,7 @@ def _sections(handout: str) -> list[Section]:
             inside.append(inner)
         if fence[2] == "python" and _is_python("\n".join(inside)):
             end_text()
-            sections[-1].append(Cell("code", "\n".join(inside)))
+            sections[-1].append(NotebookCell("code", "\n".join(inside)))
         else:
             text += [line, *inside, fence[1]]
     end_text()
@@ -143,7 +145,7 @@ def _section_about(function: str, sections: list[Section]) -> Section | None:
     return None
 
 
-def _insert(cells: list[Cell], function: str, section: Section) -> None:
+def _insert(cells: list[NotebookCell], function: str, section: Section) -> None:
     """Put a function's cells before the first example that needs it, or else at the end."""
     for position, cell in enumerate(section):
         if cell.kind != "code" or not re.search(rf"\b{function}\b", cell.text):
@@ -152,16 +154,20 @@ def _insert(cells: list[Cell], function: str, section: Section) -> None:
         before = section[position - 1]
         text, _, last_paragraph = before.text.rstrip().rpartition("\n\n")
         if before.kind == "markdown" and last_paragraph.endswith(":"):
-            rest = [Cell("markdown", text)] if text.strip() else []
+            rest = [NotebookCell("markdown", text)] if text.strip() else []
             if rest or position > 1:  # a section still begins with its heading
-                section[position - 1 : position] = [*rest, *cells, Cell("markdown", last_paragraph)]
+                section[position - 1 : position] = [
+                    *rest,
+                    *cells,
+                    NotebookCell("markdown", last_paragraph),
+                ]
                 return
         section[position:position] = cells
         return
     section += cells
 
 
-def _encode(cells: list[Cell]) -> bytes:
+def _encode(cells: list[NotebookCell]) -> bytes:
     """Format 4.5, laid out as Jupyter saves it. The same cells always give the same bytes."""
     stored = []
     for number, cell in enumerate(cells, 1):

@@ -13,7 +13,7 @@ MAX_SHOWN = 3  # variables in one sentence
 LOOPS = ("for", "while")
 
 
-class Held(NamedTuple):
+class Variable(NamedTuple):
     """A variable at one moment."""
 
     name: str
@@ -21,7 +21,7 @@ class Held(NamedTuple):
     line: int | None  # that gave it this value; None for an argument as it came
 
 
-class Step(NamedTuple):
+class Moment(NamedTuple):
     """An event, with the variables of its call before and after it."""
 
     position: int
@@ -29,39 +29,39 @@ class Step(NamedTuple):
     call: int
     holds: bool
     changed: list[str]
-    before: dict[str, Held]
-    after: dict[str, Held]
+    before: dict[str, Variable]
+    after: dict[str, Variable]
 
-    def held(self, names: list[str]) -> list[Held]:
-        """The first few of these variables whose values are known after the step."""
+    def held(self, names: list[str]) -> list[Variable]:
+        """The first few of these variables whose values are known after this moment."""
         variables = [self.after[name] for name in names if name in self.after]
         return [each for each in variables if not isinstance(each.value, Opaque)][:MAX_SHOWN]
 
 
-class Run:
+class Replay:
     """One call from its start. A block is known by the position of its first line."""
 
     def __init__(self, history: History, has_same_outcome: bool) -> None:
         self.statements = history.statements
         self.is_complete = len(history.events) < MAX_EVENTS
         self.is_as_scored = has_same_outcome or not self.is_complete
-        self.steps: list[Step] = []
-        variables: dict[int, dict[str, Held]] = defaultdict(dict)
+        self.moments: list[Moment] = []
+        variables: dict[int, dict[str, Variable]] = defaultdict(dict)
         for event in history.events:
             statement, before = self.statements[event.statement], variables[event.call]
             line = None if statement.role == "function" else statement.place.line
             after = dict(before)
             for name, value in event.changed.items():
-                after[name] = Held(name, value, line)
+                after[name] = Variable(name, value, line)
             variables[event.call] = after
             changed = list(event.changed)
-            self.steps.append(
-                Step(event.statement, statement, event.call, event.holds, changed, before, after)
+            self.moments.append(
+                Moment(event.statement, statement, event.call, event.holds, changed, before, after)
             )
 
-    def of(self, position: int) -> list[Step]:
+    def of(self, position: int) -> list[Moment]:
         """Each time that a statement ran."""
-        return [step for step in self.steps if step.position == position]
+        return [moment for moment in self.moments if moment.position == position]
 
     def around(self, position: int) -> list[int]:
         """The blocks that hold a statement, from the innermost to its function."""
@@ -98,36 +98,36 @@ class Run:
                 return statement.role == "other" and "return" in roles
         return False
 
-    def raised(self) -> Step | None:
-        """The innermost call at the moment of the exception that ended the run."""
+    def raised(self) -> Moment | None:
+        """The innermost call at the moment of the exception that ended the replay."""
         innermost = None
-        for step in reversed(self.steps):
-            if step.statement.role != "function" or step.holds:
+        for moment in reversed(self.moments):
+            if moment.statement.role != "function" or moment.holds:
                 break
-            innermost = step
+            innermost = moment
         return innermost
 
 
-def shown(context: Context, may_differ: bool = False) -> Run | None:
-    """The run of the case that the report shows, if it ended as it did when it was scored."""
+def shown(context: Context, may_differ: bool = False) -> Replay | None:
+    """The replay of the case that the report shows, if it ended as it did when it was scored."""
     case = context.attempt.shown
-    memo = ("shown-run", context.attempt.part.id)
-    run = context.once(memo, lambda: _record(context, [case])).get(case)
-    return run if run and (run.is_as_scored or may_differ) else None
+    memo = ("shown-replay", context.attempt.part.id)
+    replay = context.once(memo, lambda: _record(context, [case])).get(case)
+    return replay if replay and (replay.is_as_scored or may_differ) else None
 
 
-def every(context: Context) -> dict[int, Run]:
-    """The runs of all cases. Empty unless each of them is known to its end."""
+def every(context: Context) -> dict[int, Replay]:
+    """The replays of all cases. Empty unless each of them is known to its end."""
     cases = list(context.attempt.cases)
     first = shown(context) if context.is_cheap and len(cases) <= MAX_CASES else None
     if not first or not first.is_complete:
         return {}
-    runs = context.once(("runs", context.attempt.part.id), lambda: _record(context, cases))
-    known = [run for run in runs.values() if run.is_complete and run.is_as_scored]
-    return runs if len(known) == len(cases) else {}
+    replays = context.once(("replays", context.attempt.part.id), lambda: _record(context, cases))
+    known = [replay for replay in replays.values() if replay.is_complete and replay.is_as_scored]
+    return replays if len(known) == len(cases) else {}
 
 
-def _record(context: Context, cases: list[int]) -> dict[int, Run]:
+def _record(context: Context, cases: list[int]) -> dict[int, Replay]:
     attempt = context.attempt
     if "history" not in context.backend.abilities:
         return {}
@@ -135,14 +135,14 @@ def _record(context: Context, cases: list[int]) -> dict[int, Run]:
         return {}
     if attempt.problem and attempt.problem.kind not in ("exception", "timeout"):
         return {}
-    runs = {}
+    replays = {}
     results = context.call([attempt.arguments(case) for case in cases], history=True)
     for case, result in zip(cases, results, strict=True):
         now, earlier = result.outcome, attempt.outcomes[case]
         history = codec.unpack(now.history, History) if now.history else None
         if history and history.events:
             is_alike = bool(now.problem) == bool(earlier.problem)
-            runs[case] = Run(
+            replays[case] = Replay(
                 history, is_alike and codec.pack(now.value) == codec.pack(earlier.value)
             )
-    return runs
+    return replays
