@@ -173,7 +173,7 @@ def costFunction(theta, X, y):
     hint = support.part(graded.over("ex2", code), "cost").hint
     first, _, second = hint.partition("There is another mistake behind it.")
     assert "the predicted probabilities" in first
-    assert "has the wrong value" in second and "times" not in second
+    assert "but it has another value" in second and "times" not in second
 
 
 @pytest.mark.slow
