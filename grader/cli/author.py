@@ -77,6 +77,12 @@ def check(names: tuple[str, ...], seeds: int, mutants: bool) -> None:
         if mutants:
             summary += f", {found.mutants - len(found.survivors)} of {found.mutants} mutants caught"
         echo(f"{found.name}: {click.style('valid', fg='green')} ({summary})")
+        if found.fixed_parts:
+            warning = (
+                f"These parts have the same cases on every seed: {', '.join(found.fixed_parts)}. "
+                "A student can pass them by copying the expected values. Make their cases with `rng`."
+            )
+            echo("\n".join(wrap(warning, "  ", "  ", cut=False)))
         if found.survivors:
             echo("  These changes still get full marks. Add a case for each one that is wrong:")
             for position in sorted(found.survivors):

@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from grader.authoring.key.find import key_for
+from grader.course import Course
 from support import ROOT, run, run_json, write
 
 
@@ -118,3 +120,30 @@ def test_a_broken_exercise_never_gives_a_score(quad):
     edit(quad, "quad.py", "y.sum()", "y.total()")
     result = run("quad", cwd=quad)
     assert (result.returncode, result.stdout) == (3, "") and "quad.py, line 9" in result.stderr
+
+
+@pytest.mark.parametrize("generator", ["np.random", "random"])
+def test_cases_from_a_global_generator_follow_the_seed(quad, generator):
+    edit(quad, "exercise.py", "rng.uniform", f"{generator}.uniform")
+    edit(
+        quad, "exercise.py", "from . import quad", "import random, numpy as np\nfrom . import quad"
+    )
+
+    def ends(seed):
+        cases = key_for(Course(quad), "quad", seed).functions["simpson"].cases
+        return [tuple(case.arguments[1:3]) for case in cases]
+
+    first, second = ends(1), ends(2)
+    assert first == ends(1)
+    assert first[1:] != second[1:] and len(set(first)) > 2
+
+
+@pytest.mark.slow
+def test_check_warns_about_cases_that_ignore_the_seed(quad):
+    assert "same cases" not in run("check", "--seeds", 2, "--no-mutants", cwd=quad).stdout
+    edit(
+        quad, "exercise.py", "(rng):", "(rng):\n    rng = __import__('numpy').random.default_rng(4)"
+    )
+    result = run("check", "--seeds", 2, "--no-mutants", cwd=quad)
+    assert result.returncode == 0
+    assert "same cases on every seed: trapezoid, simpson, refine." in result.stdout

@@ -2,7 +2,7 @@
 
 import contextlib
 import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property, partial
 from itertools import islice
 from typing import Any
@@ -14,6 +14,7 @@ from grader.authoring.declarations import Case, DeclaredPart
 from grader.authoring.exercise import Exercise
 from grader.authoring.key import calling, effort, neighbours
 from grader.errors import ExerciseError
+from grader.languages.python.worker.call import reseed
 from grader.model import codec, values
 from grader.model.key import Advice, Function, Observed, StoredCase
 from grader.model.kinds import Opaque, Raised, Table
@@ -23,6 +24,18 @@ DEFAULT_DIGITS = 3
 SPARE_DRAWS = 3
 MAX_SPARE_CASES = 24
 MAX_SPARE_BYTES = 2000  # of one case's arguments
+
+
+def _draw(part: DeclaredPart, seed: list[int]) -> Iterator[Any]:
+    """The author's cases. They follow the seed also if they come from a global generator.
+
+    A call of the reference resets the global generators, so they are seeded again for each case.
+    """
+    global_seeds = np.random.default_rng(np.random.SeedSequence(seed).spawn(1)[0])
+    reseed(int(global_seeds.integers(2**32)))
+    for drawn in part.cases(np.random.default_rng(seed)):
+        yield drawn
+        reseed(int(global_seeds.integers(2**32)))
 
 
 class DrawnCases:
@@ -37,7 +50,7 @@ class DrawnCases:
         self.results: list[Observed] = []  # the reference's
         self.advice: list[Advice] = []
         self._seed = [seed, zlib.crc32(part.id.encode())]
-        for drawn in part.cases(np.random.default_rng(self._seed)):
+        for drawn in _draw(part, self._seed):
             if not isinstance(drawn, tuple | Case):
                 raise ExerciseError(
                     f"{part.where}: each case must be a tuple of arguments, such as (x,), or a "
@@ -61,7 +74,7 @@ class DrawnCases:
             return []
         found: list[tuple[StoredCase, Observed]] = []
         for draw in range(1, SPARE_DRAWS + 1):
-            for drawn in self._part.cases(np.random.default_rng([*self._seed, draw])):
+            for drawn in _draw(self._part, [*self._seed, draw]):
                 case = Case(*drawn) if isinstance(drawn, tuple) else drawn
                 arguments = self._arguments(case)
                 packed = codec.pack(arguments)

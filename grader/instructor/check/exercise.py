@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from grader.authoring.key.find import key_for
 from grader.course import Course
@@ -14,7 +14,8 @@ from grader.instructor import pool as pools
 from grader.instructor.check import material, mistakes, stubs, submitting
 from grader.languages.backends import Backends
 from grader.languages.python.editing.mutants import mutants
-from grader.model.key import Key
+from grader.model import codec
+from grader.model.key import Key, Part
 
 
 @dataclass
@@ -24,6 +25,7 @@ class CheckResult:
     name: str
     problems: list[str] = field(default_factory=list)
     seed_problems: dict[str, int] = field(default_factory=dict)  # with the first seed for each
+    fixed_parts: list[str] = field(default_factory=list)  # whose cases ignore the seed
     mistakes: int = 0
     mutants: int = 0
     survivors: dict[int, str] = field(default_factory=dict)  # by position among the mutants
@@ -33,6 +35,7 @@ class CheckResult:
         self.problems += [problem for problem in other.problems if problem not in self.problems]
         for problem, seed in other.seed_problems.items():
             self.seed_problems[problem] = min(seed, self.seed_problems.get(problem, seed))
+        self.fixed_parts += other.fixed_parts
         self.survivors |= other.survivors
 
     @property
@@ -78,6 +81,8 @@ def _check_share(course: Course, seeds: int, mutate: bool, share: Share) -> Chec
             for key in released + built.keys:
                 for problem in _on_seed(solution, key, backends):
                     findings.seed_problems.setdefault(problem, key.seed)
+            if 1 in own_seeds:  # so that only one share reports them
+                findings.fixed_parts = _fixed_parts([built.first_key, *built.keys])
             for key in released:
                 findings.mistakes = mistakes.count(key)
                 findings.problems += _once(course, key, built)
@@ -101,13 +106,30 @@ def _on_seed(solution: bytes, key: Key, backends: Backends) -> Iterator[str]:
     yield from mistakes.problems(key)
 
 
+def _fixed_parts(keys: list[Key]) -> list[str]:
+    """The parts that have arguments, and the same ones in every key."""
+    fixed = []
+    for position, part in enumerate(keys[0].parts):
+        draws = [_arguments(key, key.parts[position]) for key in keys]
+        if any(draws[0]) and len(set(map(codec.pack, draws))) == 1:
+            fixed.append(part.id)
+    return fixed
+
+
+def _arguments(key: Key, part: Part) -> list[list[Any]]:
+    cases = key.functions[part.function].cases
+    return [cases[position].arguments for position in part.cases]
+
+
 def _once(course: Course, key: Key, built: material.Material) -> Iterator[str]:
     """The checks that do not depend on the seed."""
     name = key.exercise
     work = Path("exercises", name)
     for file, text in built.stub_files.items():
         current = course.root / work / file
-        if not current.is_file() or current.read_text("utf-8", "replace") != text:
+        if not current.is_file():
+            yield f"There is no {work / file} yet. Run `grade stubs {name}`."
+        elif current.read_text("utf-8", "replace") != text:
             yield f"{work / file} does not match the solution. Run `grade stubs {name}`."
     if not (course.root / work / "README.md").is_file():
         yield f"There is no handout, {work / 'README.md'}."

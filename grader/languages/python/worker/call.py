@@ -47,13 +47,13 @@ def call(
     return outcome
 
 
-def reseed() -> None:
+def reseed(seed: int = 0) -> None:
     """Start the global generators alike for the reference and the student, so runs repeat."""
     for name in ("random", "numpy.random"):
         if name in sys.modules:
-            sys.modules[name].seed(0)
+            sys.modules[name].seed(seed)
     if "torch" in sys.modules:
-        sys.modules["torch"].default_generator.manual_seed(0)
+        sys.modules["torch"].default_generator.manual_seed(seed)
 
 
 def taking_keywords(function: Callable[..., Any], keywords: dict[str, int]) -> Callable[..., Any]:
