@@ -80,7 +80,7 @@ def check(names: tuple[str, ...], seeds: int, mutants: bool) -> None:
         if found.fixed_parts:
             warning = (
                 f"These parts have the same cases on every seed: {', '.join(found.fixed_parts)}. "
-                "A student can pass them by copying the expected values. Make their cases with `rng`."
+                "A student can pass them by copying the expected values. Make the cases with `rng`."
             )
             echo("\n".join(wrap(warning, "  ", "  ", cut=False)))
         if found.survivors:

@@ -149,7 +149,7 @@ def overview() -> None:
     rows = progress(course)
     width = max(len(row.name) for row in rows)
     for row in rows:
-        state = click.style(row.state, fg="green" if row.done else None)
+        state = click.style(row.state, fg="green") if row.done else row.state
         echo(f"  {row.name:<{width}}  {row.title[:50]:<50}  {state}".rstrip())
     workspace = course.workspace()
     todo = next_exercise(rows)

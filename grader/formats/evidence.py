@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.formats import display
+from grader.formats import display, labels
 from grader.formats.catalogue import say
 from grader.languages.backend import Backend
 from grader.languages.notation import notation
@@ -41,7 +41,7 @@ def example(attempt: Attempt, backend: Backend) -> Example:
     else:
         got += _largest_difference(yours, expected, language)
     got += _wrong_entries(yours, expected, language)
-    return Example(_call(attempt, backend), got, right + _ranges(attempt), outcome.printed)
+    return Example(_call(attempt, backend), got, right + _ranges(attempt), labels.printed(outcome))
 
 
 def _call(attempt: Attempt, backend: Backend) -> str:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from grader.formats import catalogue
-from grader.model.calls import LIVE_NOTEBOOK, Place
+from grader.model.calls import LIVE_NOTEBOOK, MAX_TEXT, Outcome, Place
 from grader.model.report import PartReport, Report
 
 
@@ -32,3 +32,10 @@ def place(where: Place) -> str:
     """A file, a cell and a line in words."""
     cell = f"[{where.cell}]" if where.file == LIVE_NOTEBOOK else where.cell
     return label("place", file=where.file, cell=cell, line=where.line)
+
+
+def printed(outcome: Outcome) -> str:
+    """What a call printed, with a last line that says so if it was cut."""
+    if len(outcome.printed) <= MAX_TEXT:
+        return outcome.printed
+    return f"{outcome.printed[:MAX_TEXT]}\n{label('cut')}"

@@ -110,7 +110,7 @@ class Backends:
 
         obstacle = suitability.obstacle(key)
         if obstacle:
-            raise SubmissionError("not-in-octave", exercise=key.exercise, obstacle=obstacle)
+            raise SubmissionError("not-in-octave", exercise=key.exercise, **obstacle)
         launcher = self._octave_launcher()
         launcher.start_ahead()  # while the files are read
         return OctaveBackend(launcher, program.m_files(files), key.support, key.wanted())

@@ -76,10 +76,10 @@ class Function(Struct, eq=False):
     def special(self) -> list[str]:
         """What it needs beyond a call by position whose returned values or figure are judged."""
         needs = {
-            "a scenario": self.scenario,
-            "keyword arguments": self.keywords,
-            "changes to its arguments": self.may_change,
-            "exceptions": self.raises,
+            "scenario": self.scenario,
+            "keywords": self.keywords,
+            "changes": self.may_change,
+            "raises": self.raises,
             "properties": self.properties,
         }
         return [need for need, declared in needs.items() if declared]

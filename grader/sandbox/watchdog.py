@@ -67,10 +67,9 @@ class Watchdog:
         if process.memory_info().rss > 2 * MAX_MEMORY:  # where no resource limit stops it first
             return Problem("exception", type="MemoryError")
         if process.num_threads() > MAX_THREADS:
-            return Problem("too-large", f"more than {MAX_THREADS} threads")
+            return Problem("too-large", type="threads")
         if scratch.overfull(self._folder, self._pid):
-            limits = f"{scratch.MAX_FILES} files or {scratch.MAX_BYTES >> 20} MB"
-            return Problem("too-large", f"more than {limits} on disk")
+            return Problem("too-large", type="disk")
         return None
 
     def _end(self, process: "psutil.Process", verdict: Problem) -> None:

@@ -7,6 +7,7 @@ from grader import submission
 from grader.authoring.stub import is_untouched
 from grader.course import Course
 from grader.errors import SubmissionError
+from grader.formats.labels import label
 from grader.languages.backends import Backends
 from grader.sandbox.process import retry_if_killed
 
@@ -34,14 +35,14 @@ def progress(course: Course) -> list[ExerciseProgress]:
             try:
                 code = [f for f in submission.walk(folder) if submission.is_code(f.name)]
                 if all(map(is_untouched, code)):
-                    rows[n] = row._replace(state="not started")
+                    rows[n] = row._replace(state=label("not-started"))
                 else:
                     if not backends:
                         backends = Backends(course.secrets())
                         stack.enter_context(backends)
                     rows[n] = _scored(row, course, submission.read(folder), backends)
             except SubmissionError:
-                rows[n] = row._replace(state="cannot be read", started=True)
+                rows[n] = row._replace(state=label("unreadable"), started=True)
     return rows
 
 
@@ -78,6 +79,6 @@ def _scored(
 
     score = retry_if_killed(total_score)
     if score is None:
-        return row._replace(state="not started")
+        return row._replace(state=label("not-started"))
     full = total([part.points for part in key.parts])
     return row._replace(state=f"{score:g} / {full:g}", done=score == full, started=True)

@@ -11,7 +11,11 @@ import time
 import psutil
 import pytest
 
+from grader.formats.catalogue import say
 from grader.languages.backends import Backends
+from grader.model.calls import Problem
+from grader.sandbox import scratch
+from grader.sandbox.settings import MAX_THREADS
 from support import COURSE, GRADE, ROOT, Grader, failures, part, run, run_json, solution, write
 
 slow = pytest.mark.slow
@@ -87,6 +91,17 @@ def test_a_runaway_costs_its_own_function(graded, body, status, mistake):
     assert (report.score, part(report, "warm-up").status) == (90, status)
 
 
+@pytest.mark.parametrize(
+    ("limit", "words"),
+    [
+        ("threads", f"{MAX_THREADS} threads"),
+        ("disk", f"{scratch.MAX_FILES} files or {scratch.MAX_BYTES >> 20} MB"),
+    ],
+)
+def test_the_words_for_a_limit_give_its_size(limit, words):
+    assert words in say("too-large", function="f", problem=Problem("too-large", type=limit))
+
+
 def test_a_hang_is_reported_at_its_line_with_what_it_printed(graded):
     hung = part(graded("ex1", with_warm_up("print('here')\n    while np: pass")), "warm-up")
     assert (hung.status, hung.place.text) == ("timeout", "while np: pass")
@@ -103,7 +118,8 @@ def test_the_watchdog_stops_memory_that_no_limit_of_the_system_does(monkeypatch)
 
 def test_what_is_printed_is_capped(graded):
     report = graded("ex1", with_warm_up("print('x' * 10**7); return 1"))
-    assert 1000 < len(part(report, "warm-up").example.printed) < 3000
+    printed = part(report, "warm-up").example.printed
+    assert 1000 < len(printed) < 3000 and printed.endswith("\n[the rest is cut]")
 
 
 def test_an_object_that_equals_everything_earns_nothing(graded):

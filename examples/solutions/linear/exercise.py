@@ -26,10 +26,6 @@ def null_and_unit(A, result):
     return product, length
 
 
-def sizes(rng):
-    return [(2,), (3,), (int(rng.integers(4, 60)),)]
-
-
 def sparse_laplacian(n):
     matrix = linear.laplacian(n)
     is_sparse = sparse.issparse(matrix)
@@ -38,4 +34,4 @@ def sparse_laplacian(n):
 
 exercise.part("substitute", "Substitution", 40, linear.substitute, systems, forbid=SOLVERS)
 exercise.part("null", "Null Vector", 30, linear.null_vector, wide, properties=null_and_unit)
-exercise.part("laplacian", "Laplacian", 30, sparse_laplacian, sizes)
+exercise.part("laplacian", "Laplacian", 30, sparse_laplacian, lambda rng: [(2,), (int(rng.integers(3, 60)),)])

@@ -60,7 +60,9 @@ def run(
             return result
         except WorkerDied as death:
             problem = death.outcome.problem
-            how = f"{problem.kind} {problem.message}".strip() if problem else "crash"
+            how = "crash"
+            if problem:
+                how = f"{problem.kind} {problem.message or problem.type}".strip()
             advice = _UNCONFINED.format(root=course.root)
             raise ExerciseError(f"{course.folder(name)} did not finish ({how}). {advice}") from None
         except ValueError:

@@ -3,6 +3,7 @@
 import ast
 
 from grader.errors import UsageError
+from grader.formats.catalogue import say
 from grader.instructor.publish.contents import Contents
 from grader.languages.octave import handouts, suitability
 from grader.model.key import Key
@@ -12,7 +13,7 @@ def in_octave(files: Contents, key: Key) -> Contents:
     """The same files, with `.m` files and an Octave handout in place of the Python ones."""
     obstacle = suitability.obstacle(key)
     if obstacle:
-        raise UsageError(f"{key.exercise} cannot be done in Octave: {obstacle}.")
+        raise UsageError(say("_not-in-octave", exercise=key.exercise, **obstacle))
     folder = f"exercises/{key.exercise}"
     changed = dict(files)
     docstrings = {}

@@ -154,7 +154,8 @@ class OctaveBackend(Backend):
         return worker
 
     def _outcome(self, calls: Calls, reply: replies.Reply) -> Outcome:
-        printed, warning = reply.printed[:MAX_TEXT], problems.numeric_warning(reply.warning)
+        printed = reply.printed[: MAX_TEXT + 1]
+        warning = problems.numeric_warning(reply.warning)
         if reply.failure:
             own = {self._program.callable_name(n): file for n, file in self._program.own.items()}
             problem = problems.problem_of(reply.failure, own)

@@ -6,46 +6,41 @@ from typing import Any
 from grader.languages.octave import values
 from grader.languages.octave.reading.tokens import KEYWORDS
 from grader.model.key import Key
-from grader.model.kinds import Code, Drawing, Sparse, Table, Tensor
-
-_WORDS: dict[type, str] = {
-    Code: "a Python function or object",
-    Table: "a pandas table",
-    Sparse: "a SciPy sparse matrix",
-    Tensor: "a PyTorch tensor",
-}
+from grader.model.kinds import Drawing
 
 
-def obstacle(key: Key) -> str:
-    """Why it cannot, or nothing."""
+def obstacle(key: Key) -> dict[str, str] | None:
+    """Why it cannot, as the facts for the catalogue's `_not-in-octave`. None if it can."""
     for function in key.functions.values():
-        if function.name in KEYWORDS or not re.fullmatch(r"[A-Za-z]\w*", function.name, re.ASCII):
-            return f"`{function.name}` cannot be the name of an Octave function"
+        name = function.name
+        if name in KEYWORDS or not re.fullmatch(r"[A-Za-z]\w*", name, re.ASCII):
+            return _facts(name, "name")
         if function.special:
-            return f"`{function.name}` is graded with {function.special[0]}, which needs Python"
+            return _facts(name, "needs", function.special[0])
         if any(part.forbidden for part in key.parts_of(function)):
-            return f"`{function.name}` must do without loops or some calls, which needs Python"
+            return _facts(name, "forbids")
         for case in function.cases:
             for argument in case.arguments:
-                foreign = _foreign(argument)
+                foreign = _foreign_type(argument)
                 if foreign:
-                    return f"`{function.name}` takes {foreign}, which Octave does not have"
+                    return _facts(name, "takes", foreign)
     for part in key.parts:
         for answer in part.expected:
             for value in answer.values():
-                foreign = "" if isinstance(value, Drawing) else _foreign(value)
+                foreign = "" if isinstance(value, Drawing) else _foreign_type(value)
                 if foreign or value is None:
-                    what = foreign or "None"
-                    return f"`{part.function}` returns {what}, which Octave does not have"
-    return ""
+                    return _facts(part.function, "returns", foreign or "NoneType")
+    return None
 
 
-def _foreign(value: Any) -> str:
+def _facts(function: str, reason: str, what: str = "") -> dict[str, str]:
+    return {"function": function, "reason": reason, "what": what}
+
+
+def _foreign_type(value: Any) -> str:
+    """The name of a type in this value that Octave does not have, or nothing."""
     try:
         values.expression(value, lambda _: "")
     except values.NoOctaveValue as error:
-        kind = type(error.value)
-        if kind is dict:
-            return "a dict whose keys are not strings"
-        return _WORDS.get(kind, f"a value of type {kind.__name__}")
+        return type(error.value).__name__
     return ""

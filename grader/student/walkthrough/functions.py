@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from grader.formats import labels
 from grader.formats.labels import label
 from grader.model import values
 from grader.model.calls import Problem
@@ -81,7 +82,7 @@ class StudentFunctions:
         (result,) = self._scorer.call(
             function, routes, [values.to_plain(list(arguments))], PATIENCE
         )
-        self.printed.add(result.outcome.printed)
+        self.printed.add(labels.printed(result.outcome))
         problem = result.outcome.problem
         if problem:
             if problem.kind != "exception":

@@ -91,7 +91,7 @@ function reply = call (request, inputs)
       noted = {num2cell(grade_trace__.positions), grade_trace__.values};
     end
   end
-  printed = printed(1:min (end, 2000));
+  printed = printed(1:min (end, 2001));  % one more than is shown, which says that it was cut
   try
     reply = encode ({printed, lastwarn(), describe(failure), results, drawn, noted}, 0);
   catch failure

@@ -45,7 +45,5 @@ class Console(io.TextIOBase):
 
     def take(self) -> str:
         """What was printed since the last time that this was called."""
-        text, self._text = self._text, ""
-        if len(text) > MAX_TEXT:
-            text = text[:MAX_TEXT] + "\n[the rest is cut]"
+        text, self._text = self._text[: MAX_TEXT + 1], ""
         return text.encode(errors="replace").decode()
