@@ -35,7 +35,10 @@ def grade_changes(base: str) -> list[Report]:
         course = Course(Path(folder).resolve())
         if not course.names:
             raise UsageError(f"The base commit {base} has no keys/ or solutions/ in this folder.")
-        return [_grade(course, name) for name in course.names if _is_touched(name, changed)]
+        reports = [_grade(course, name) for name in course.names if _is_touched(name, changed)]
+    for report in reports:
+        report.course = label("base-commit", commit=commit[:12])  # its folder was temporary
+    return reports
 
 
 def _changed_paths(base: str) -> list[Path]:

@@ -132,3 +132,12 @@ def test_an_authors_exercise_works_in_octave_or_says_why(octave_cli, tmp_path):
     exercise.write_text(exercise.read_text().replace("BASE = 3", 'BASE = Code("1 + 2")'))
     hint = run_json("words", "work", **options)["parts"][0]["hint"]
     assert "cannot be done in Octave: `tally` takes a Python function" in hint
+
+
+def test_an_octave_release_does_not_mention_the_python_stub(tmp_path):
+    assert run("new", "spread", cwd=tmp_path).returncode == 0
+    result = run("release", "out", "--language", "octave", cwd=tmp_path)
+    assert result.returncode == 0 and "Left out" not in result.stdout
+    assert (
+        "functions in the `.m` files" in (tmp_path / "out/exercises/spread/README.md").read_text()
+    )

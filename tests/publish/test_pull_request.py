@@ -236,6 +236,14 @@ def test_work_that_is_deleted_or_a_link_to_the_solution_earns_nothing(
     assert (result.returncode, "is a link" in " ".join(result.stdout.split())) == (1, True)
 
 
+def test_the_summary_names_the_base_commit_as_the_course(pull, tmp_path):
+    pull.open({EX2: RIGHT})
+    summary = tmp_path / "summary.md"
+    env = {"GITHUB_ACTIONS": "true", "GITHUB_STEP_SUMMARY": str(summary)}
+    run("ci", "--base", pull.base, cwd=pull.folder, env=env)
+    assert f"course: commit {pull.base[:12]}" in summary.read_text()
+
+
 def test_a_base_that_cannot_be_used_is_an_error_and_no_score(pull, tmp_path):
     pull.open({EX2: RIGHT})
     git(tmp_path, "clone", "--depth=1", pull.folder.as_uri(), "shallow")

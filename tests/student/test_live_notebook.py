@@ -172,3 +172,18 @@ def test_a_class_is_handed_out_and_graded_like_a_function(start, tmp_path):
     kernel.run("import grader")
     kernel.run((course / "solutions/knn/knn.py").read_text("utf-8"))
     assert kernel.value(f"{sources[position + 1]}.passed")
+
+
+def test_a_notebook_finds_data_by_the_path_of_the_stub(start, tmp_path):
+    course = ROOT / "examples"
+    named = {"GRADE_COURSE": str(course)}
+    assert run("release", tmp_path, "rides", "--notebooks", env=named).returncode == 0
+    cells = json.loads((tmp_path / "exercises/rides/rides.ipynb").read_text("utf-8"))["cells"]
+    set_up = next("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code")
+
+    kernel = start(tmp_path / "exercises/rides")
+    kernel.run(set_up)
+    assert kernel.value("STATIONS.is_file()")
+    solution = (course / "solutions/rides/rides.py").read_text("utf-8")
+    kernel.run(solution[solution.index("def ") :])
+    assert kernel.value("grader.grade('rides').passed")

@@ -29,7 +29,7 @@ def generate(key: Key, handout: str, stub: str, has_walkthrough: bool) -> bytes:
     """The notebook's file. Each function's cell stands in the section that is about it."""
     name = key.exercise
     graded = graded_names(key.functions.values())
-    set_up, functions = _split_stub(stub, graded)
+    set_up, functions = _split_stub(stub, f"{name}.py", graded)
     handout = handout.replace(f"`grade run {name}`", f'`grader.run("{name}")`')
     sections = _sections(handout or f"# {name}")
     body = [section for section in sections[1:] if _heading(section) != HOW_TO_WORK]
@@ -71,7 +71,7 @@ def _parts_finished_by(function: str, in_order: list[str], key: Key) -> list[str
     return ids
 
 
-def _split_stub(stub: str, graded: set[str]) -> tuple[str, dict[str, str]]:
+def _split_stub(stub: str, file: str, graded: set[str]) -> tuple[str, dict[str, str]]:
     """The code that is given (imports and supplied functions), and each graded function."""
     lines = stub.split("\n")
     imports, supplied = [], []
@@ -85,6 +85,8 @@ def _split_stub(stub: str, graded: set[str]) -> tuple[str, dict[str, str]]:
         elif not (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)):
             supplied.append(code)
     header = "\n".join([*imports, "", "import grader"])
+    if "__file__" in stub:
+        header += f'\n\n__file__ = "{file}"  # A notebook does not set this name itself.'
     return "\n\n\n".join([header, *supplied]), functions
 
 

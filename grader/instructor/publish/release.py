@@ -88,7 +88,7 @@ def release(
         exercises = list(pool.executor.map(partial(_checked_exercise, course, form), chosen))
     changes = _write(folder, exercises, whole_course, form)
     others = [name for name in course.names if name not in chosen]
-    return Release(exercises, others, _left_out(course, exercises), changes)
+    return Release(exercises, others, _left_out(course, exercises, form), changes)
 
 
 def workspace(folder: Path, notebooks: bool = False, language: str | None = None) -> list[str]:
@@ -218,11 +218,13 @@ def _walkthrough(course: Course, name: str, materials: Materials) -> Contents:
     }
 
 
-def _left_out(course: Course, exercises: list[ReleasedExercise]) -> list[str]:
+def _left_out(course: Course, exercises: list[ReleasedExercise], form: _Form) -> list[str]:
     candidates = []
     released_files: set[str] = set()
     for exercise in exercises:
         candidates += contents.names_below(course.root, f"exercises/{exercise.name}")
         released_files.update(exercise.files)
+        if form.language == "octave":  # the stub was released as .m files
+            released_files.add(f"exercises/{exercise.name}/{exercise.name}.py")
     candidates += contents.names_below(course.root, "data")
     return [path for path in candidates if path not in released_files]

@@ -2,6 +2,7 @@
 
 import keyword
 import re
+import sys
 from pathlib import Path
 
 from grader.authoring import load, stub
@@ -9,7 +10,8 @@ from grader.errors import UsageError
 from grader.instructor.publish import contents
 
 _SAMPLE = contents.TEMPLATES / "exercise"
-_RESERVED = ("exercise", "mistakes", "walkthrough")
+_RESERVED = ("exercise", "mistakes", "textbook", "walkthrough")
+_LIBRARIES = ("grader", "matplotlib", "numpy", "pandas", "scipy", "sklearn", "torch")
 
 
 def scaffold(root: Path, name: str, commands: list[str]) -> list[str]:
@@ -20,6 +22,11 @@ def scaffold(root: Path, name: str, commands: list[str]) -> list[str]:
         raise UsageError(f"{name!r} must be a lower-case Python name, such as ex9 or root_finding.")
     if name in commands or name in _RESERVED:
         raise UsageError(f"{name!r} is a word that grade uses itself. Choose another name.")
+    if name in _LIBRARIES or name in sys.stdlib_module_names:
+        raise UsageError(
+            f"{name!r} is the name of a Python library. A student's {name}.py would hide it. "
+            "Choose another name."
+        )
     for folder in (root / "solutions" / name, root / "exercises" / name):
         if folder.exists():
             raise UsageError(f"{folder} already exists.")
