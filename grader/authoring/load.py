@@ -56,7 +56,10 @@ def blame(folder: Path, through: type[Exception] = ExerciseError) -> Iterator[No
         own = [(file, line) for file, line in lines if Path(file).is_relative_to(folder.parent)]
         where = "{}, line {}".format(*own[-1]) if own else folder
         kind = "" if isinstance(error, GradeError) else f"{type(error).__name__}: "
-        raise ExerciseError(f"{where}: {kind}{getattr(error, 'msg', error)}") from error
+        message = f"{where}: {kind}{getattr(error, 'msg', error)}"
+        if isinstance(error, ModuleNotFoundError) and error.name == folder.name:
+            message += f". Import the solution with `from . import {folder.name}`."
+        raise ExerciseError(message) from error
 
 
 def module(folder: Path, name: str) -> types.ModuleType:

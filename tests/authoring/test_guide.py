@@ -90,6 +90,7 @@ def test_a_hole_in_the_cases_shows_as_a_surviving_mutant(quad):
             "__import__('time').time_ns() % 999 / 99",
             "same seed",
         ),
+        ("exercise.py", "from . import quad", "import quad", "with `from . import quad`"),
         ("exercise.py", "(2, 4, 6,", "(0, 4, 6,", "ZeroDivisionError"),
         ("exercise.py", "np.exp(", "np.log(", "not finite"),
         ("mistakes.py", "f, a, b, n, h:", "f, a, b, m, h:", "there is no argument 'm'"),

@@ -34,4 +34,6 @@ def sparse_laplacian(n):
 
 exercise.part("substitute", "Substitution", 40, linear.substitute, systems, forbid=SOLVERS)
 exercise.part("null", "Null Vector", 30, linear.null_vector, wide, properties=null_and_unit)
-exercise.part("laplacian", "Laplacian", 30, sparse_laplacian, lambda rng: [(2,), (int(rng.integers(3, 60)),)])
+exercise.part(
+    "laplacian", "Laplacian", 30, sparse_laplacian, lambda rng: [(2,), (int(rng.integers(3, 60)),)]
+)
