@@ -351,3 +351,17 @@ def test_the_examples_are_released_without_their_solutions(tmp_path):
     for name in names:
         work = ROOT / "tests/authoring/other_styles" / f"{name}.py"
         assert run_json(name, work, cwd=tmp_path)["score"] == 100
+
+
+def test_the_reference_may_have_a_decorator(grader_of):
+    solution = "import functools\n@functools.cache\ndef f(n):\n    return n * n\n"
+    grade = grader_of(solution, one_part())
+    assert grade("own", solution).score == 10
+    assert grade("own", "def f(n):\n    return n + n\n").score == 0
+
+
+@pytest.mark.slow
+def test_importing_every_public_name_prints_no_warning(tmp_path):
+    course = course_with(tmp_path, "def f(n):\n    return n\n", one_part())
+    result = run("stubs", cwd=course)
+    assert (result.returncode, result.stderr) == (0, "")

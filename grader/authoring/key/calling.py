@@ -1,6 +1,7 @@
 """Calls an author's functions as a worker calls a student's."""
 
 import contextlib
+import inspect
 import io
 import random
 import warnings
@@ -95,7 +96,8 @@ def _named(result: Any, names: list[str], version: Callable[..., Any]) -> Observ
     if len(names) <= 1:
         return dict.fromkeys(names, result)
     if not isinstance(result, tuple | list | np.ndarray) or len(result) != len(names):
-        where = f"{version.__code__.co_filename}, line {version.__code__.co_firstlineno}"
+        code = inspect.unwrap(version).__code__
+        where = f"{code.co_filename}, line {code.co_firstlineno}"
         raise ExerciseError(f"{where}: this must return {', '.join(names)}.")
     return dict(zip(names, result, strict=True))
 

@@ -2,6 +2,7 @@
 
 import ast
 import contextlib
+import inspect
 import linecache
 from collections.abc import Iterator
 from types import FunctionType
@@ -95,6 +96,7 @@ def _kept(value: Recorded | None) -> Recorded | None:
 
 def _sources(function: FunctionType) -> list[Source]:
     """The function, and those of the same file that it may call."""
+    function = inspect.unwrap(function)
     filename = function.__code__.co_filename
     linecache.checkcache(filename)
     text = "".join(linecache.getlines(filename))
@@ -103,9 +105,8 @@ def _sources(function: FunctionType) -> list[Source]:
     reached = [function.__name__]
     for name in reached:
         current = function.__globals__.get(name)
-        if name not in nodes or getattr(current, "__code__", None) is None:
+        if name not in nodes or not isinstance(current, FunctionType):  # a cache, for example
             continue
-        assert isinstance(current, FunctionType)
         if current.__code__.co_filename == filename:
             sources.append(Source(current, nodes[name], [], lambda line: Place(filename, line)))
             used = [node.id for node in ast.walk(nodes[name]) if isinstance(node, ast.Name)]

@@ -5,17 +5,18 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import SimpleNamespace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import matplotlib.path
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
 from grader.authoring import table
 from grader.errors import GradeError
 from grader.model.kinds import Drawing
 from grader.student.walkthrough.steps import Shown
+
+if TYPE_CHECKING:  # `from grader import *` must not load matplotlib
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 
 @dataclass
@@ -24,7 +25,7 @@ class RunningStep:
 
     title: str
     lines: list[Shown | str] = field(default_factory=list)
-    figures: dict[str, Figure] = field(default_factory=dict)
+    figures: dict[str, "Figure"] = field(default_factory=dict)
     called: set[str] = field(default_factory=set)
     error: Exception | None = None
 
@@ -74,13 +75,17 @@ class Walk:
         """Print a line of text in the current step."""
         self._current.lines.append(str(text))
 
-    def figure(self, name: str, size: tuple[float, float] = (6.4, 4.8)) -> Figure:
+    def figure(self, name: str, size: tuple[float, float] = (6.4, 4.8)) -> "Figure":
         """A new figure, which is saved as `name`.png when its step ends well."""
+        from matplotlib.figure import Figure
+
         self._current.figures[name] = Figure(size, layout="constrained")
         return self._current.figures[name]
 
-    def draw(self, axes: Axes, drawing: Drawing, label: Callable[[np.ndarray], str]) -> None:
+    def draw(self, axes: "Axes", drawing: Drawing, label: Callable[[np.ndarray], str]) -> None:
         """Redraw what a plotting function drew. `label` names a series, given one of its points."""
+        import matplotlib.path
+
         named: set[str] = set()
         for marks in drawing.series:
             name = label(marks.points[0])
