@@ -365,3 +365,19 @@ def test_importing_every_public_name_prints_no_warning(tmp_path):
     course = course_with(tmp_path, "def f(n):\n    return n\n", one_part())
     result = run("stubs", cwd=course)
     assert (result.returncode, result.stderr) == (0, "")
+
+
+@pytest.mark.parametrize(
+    ("right", "mine", "score"),
+    [
+        ("7**n", "7**n + (n > 9)", 0),
+        ("7**n", "np.exp(n * np.log(7))", 10),
+        ("np.array([1, 7**n])", "[1, 7**n + (n > 9)]", 0),
+        ("7 ** (3 * n)", "7 ** (3 * n) + (n > 9)", 0),
+        ("7.0**n", "7**n + (n > 9)", 10),
+    ],
+)
+def test_the_default_tolerance_tells_large_integers_apart(grader_of, right, mine, score):
+    code = "import numpy as np\ndef f(n):\n    return {}\n"
+    grade = grader_of(code.format(right), one_part(cases="[(2,), (12,)]"))
+    assert grade("own", code.format(mine)).score == score

@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 
 from grader.authoring.declarations import DeclaredMistake, DeclaredPart, DeclaredTerm
-from grader.authoring.key import automatic, calling
+from grader.authoring.key import automatic, calling, whole_numbers
 from grader.authoring.key.cases import DrawnCases
 from grader.errors import ExerciseError
 from grader.model import codec, values
@@ -35,6 +35,10 @@ class PartBuilder:
         self._arguments = [self._function.cases[n].arguments for n in drawn.positions]
         self._named = [drawn.named(arguments) for arguments in self._arguments]
         self._expected = [self._judged(result) for result in drawn.results]
+        self._comparisons = {}
+        for name, comparison in declared.comparisons.items():
+            answers = [expected[name] for expected in self._expected]
+            self._comparisons[name] = whole_numbers.comparison_for(comparison, answers)
 
     def build(self) -> Part:
         """Raises ExerciseError if the terms or the tolerance do not fit the results."""
@@ -47,7 +51,7 @@ class PartBuilder:
             by_case=declared.by_case,
             function=self._function.name,
             cases=self._drawn.positions,
-            comparisons={name: each.stored() for name, each in declared.comparisons.items()},
+            comparisons={name: each.stored() for name, each in self._comparisons.items()},
             expected=self._expected,
             accepted=list(map(self._accepted, self._named, self._expected)),
             forbidden=declared.forbidden,
@@ -89,7 +93,7 @@ class PartBuilder:
         answers = []
         for result in results:
             answer = {}
-            for name, comparison in self._declared.comparisons.items():
+            for name, comparison in self._comparisons.items():
                 answer[name] = values.to_plain(comparison.accepting(result[name], call_on_case))
             answers.append(answer)
         return answers
