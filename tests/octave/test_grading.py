@@ -51,7 +51,7 @@ def test_one_function_cannot_make_another_fail(graded, solution):
         ("ex2", "reg-cost", PENALTY, "sum(pow2(theta(2:end)))", "power-reversed", "`pow2`"),
         ("ex2", "reg-cost", "lambda / (2 * m)", "3 / (2 * m)", "wrong-factor", "`lambda`"),
         ("ex2", "cost", "y .* log(h)", "y * log(h)", "missing-dot", "`y * log(h)` on line 4"),
-        ("ex2", "sigmoid", "1 ./ (1", "1 / (1", "missing-dot", "`./`"),
+        ("ex2", "sigmoid", "1 ./ (1", "1 / (1", "matrix-division", "`./`"),
         ("ex2", "reg-cost", ".^ 2", "^ 2", "matrix-power", "`.^`"),
         ("ex2", "reg-cost", "J = J + l", "J = J + theta(0) + l", "index-zero", "from 1"),
         ("ex2", "predict", PREDICT, "q = X * theta >= 0;", "undefined-name", "`p` has no value"),

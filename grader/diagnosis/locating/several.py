@@ -44,8 +44,10 @@ def mistakes(context: Context) -> list[Finding]:
     location = locate(context)
     if not traced or (location and (location.is_exact or location.is_named)):
         return []
-    if traced.problem and not context.backend.name_problem(traced.problem).facts["bad_argument"]:
-        return []  # no wrong shape or index raises this, so any value may get around it
+    if traced.problem:
+        raised = context.backend.name_problem(traced.problem).id
+        if raised not in errors.SYMPTOMS or raised == "zero-division":
+            return []  # no wrong shape or index raises this, so any value may get around it
     try:
         return _one_after_another(traced, context)
     finally:

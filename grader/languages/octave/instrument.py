@@ -69,6 +69,7 @@ class Instrumented:
         is_plain = len(each.targets) == 1 and (first.is_identifier or first.text == "else")
         if is_plain and not any(token.text == "@" for token in each.value):
             inputs = [self._whole_value(each.value, inputs)]
+            self.expressions[inputs[0]].is_stored = True
             self.expressions[inputs[0]].variable = each.targets[0]
             self.expressions[inputs[0]].is_whole = each.operator == "=" and not each.indexed
         for name in each.targets:

@@ -24,10 +24,12 @@ def settings(record: bool, substitutions: bytes, returned: list[int]) -> dict[st
         "record": record,
         "count": 0,
         "most": MAX_RECORDED if record else MAX_EVALUATIONS,
-        "positions": list(given),
-        "values": values,
+        "given_at": list(given),
+        "given": values,
         "repeats": [recorded.count == 1 for recorded in given.values()],
         "returned": returned,
+        "positions": [],  # these two get what is noted
+        "values": [],
     }
 
 
