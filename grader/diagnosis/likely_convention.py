@@ -57,7 +57,8 @@ def better_convention(
     """
     attempt = context.attempt
     function, route = attempt.function, attempt.routes[0]
-    may_differ = context.key.conventions and not function.special and len(attempt.routes) == 1
+    has_choices = context.key.conventions and "other-conventions" in context.backend.abilities
+    may_differ = has_choices and not function.special and len(attempt.routes) == 1
     conventions = [route.convention, *_others(context)] if may_differ else []
     if len(conventions) < 2:
         return None

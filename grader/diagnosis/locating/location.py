@@ -65,13 +65,6 @@ class Location:
             return False
         return not any(map(self.earlier, versions))
 
-    @property
-    def is_named(self) -> bool:
-        """Whether one value on the way is enough, and the author has said what it is."""
-        (version, *others) = self.fix.versions
-        is_inner = version.right is not self.traced.answer
-        return self.fix.is_complete and not others and is_inner and bool(version.right.name)
-
     def place(self, version: Version) -> Place:
         """The line to cite. A loop's own line, a bare `return J` or `best = score` says little."""
         expression = self.traced.expressions[version.own.position]

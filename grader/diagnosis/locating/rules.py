@@ -191,10 +191,23 @@ def right_so_far(context: Context) -> list[Finding]:
         if problem and other.attempt.problem and other.attempt.problem.place == problem.place:
             right_there = _right_variables(other)
             names = [name for name in names if name in right_there]
+    if not problem:
+        names = [name for name in names if name not in _read_on_wrong_line(context)]
     if not names:
         return []
     facts = {"names": names[-MAX_RIGHT_VARIABLES:], "stopped": bool(problem)}
     return [Finding("right-so-far", facts)]
+
+
+def _read_on_wrong_line(context: Context) -> set[str]:
+    """Where only the whole result helps, a step that goes into it may be an unfinished one."""
+    location = locate(context)
+    if not location or location.fix.versions[0].right is not location.traced.answer:
+        return set()
+    expressions = location.traced.expressions
+    place = expressions[location.fix.versions[0].own.position].place
+    read = {each.code for each in expressions if each.role == "variable" and each.place == place}
+    return read - set(context.attempt.function.returns)
 
 
 def _right_variables(context: Context) -> list[str]:

@@ -42,7 +42,7 @@ def mistakes(context: Context) -> list[Finding]:
     """The first mistake and those behind it, unless one substitution has said enough."""
     traced = trace(context) if context.is_numeric and context.attempt.function.steps else None
     location = locate(context)
-    if not traced or (location and (location.is_exact or location.is_named)):
+    if not traced or (location and location.is_exact):
         return []
     if traced.problem:
         raised = context.backend.name_problem(traced.problem).id
