@@ -2,8 +2,9 @@
 
 from itertools import combinations
 
-from grader.diagnosis import batches, conditions, spare
+from grader.diagnosis import batches, conditions, edit_trials, spare
 from grader.diagnosis.context import Context
+from grader.diagnosis.edit_trials import Candidate
 from grader.diagnosis.locating.location import locate
 from grader.diagnosis.locating.traced import expressions_of
 from grader.diagnosis.root_cause import any_wrong_helper
@@ -13,7 +14,6 @@ from grader.model.finding import Finding
 from grader.scoring.attempt import Attempt
 from grader.scoring.route import Result
 
-PATIENCE = 0.1
 SECONDS = 1  # of the worker's own time, for the single edits and again for the pairs
 MAX_SHORT = 80  # expressions in a function that is searched whole
 MIN_TRIALS = 300
@@ -61,8 +61,6 @@ PLAIN_PAIRED = (  # the same for code that works on no arrays
 MAX_PLAIN_PAIRS = 300
 MAX_RETRIES = 3
 
-Candidate = list[int]  # positions among the function's suspects
-
 
 def edits(context: Context) -> list[Finding]:
     """The lines that substitution has left in doubt come first. In a long function, only those."""
@@ -70,8 +68,9 @@ def edits(context: Context) -> list[Finding]:
     near = location.lines if location and location.fix.is_complete else []
     is_long = len(expressions_of(context)) > MAX_SHORT
     scope = EditScope(near if is_long else [], context.has_arrays)
-    suspects = context.backend.suspects(context.attempt.routes[0].wanted, scope)
-    search = _Search(context, scope, suspects)
+    trials = edit_trials.of(context, scope)
+    suspects = trials.suspects
+    search = _Search(context, trials)
     context.shared["edit-search", context.attempt.part.id] = search
     try:
         singles = [[position] for position in _worth_trying(context, suspects, near)]
@@ -152,9 +151,9 @@ def _worth_trying(context: Context, suspects: list[Suspect], near: list[Place]) 
 
 
 class _Search:
-    def __init__(self, context: Context, scope: EditScope, suspects: list[Suspect]) -> None:
+    def __init__(self, context: Context, trials: edit_trials.EditTrials) -> None:
         self._context, self._attempt = context, context.attempt
-        self._scope, self._suspects = scope, suspects
+        self._trials, self._suspects = trials, trials.suspects
         self._running: set[int] = set()  # the edits that do not break the function
         self._retries = 0 if context.has_arrays else MAX_RETRIES
         self._effects: dict[int, Result] = {}  # of each single edit, on the first case
@@ -195,7 +194,9 @@ class _Search:
             return []
         common = [n for n in sorted(self._running) if self._suspects[n].kind in PAIRED]
         common.sort(key=lambda n: PAIRED.index(self._suspects[n].kind))
-        count = MAX_PAIRED // 2 if self._scope.near else MAX_PAIRED  # a long function costs more
+        count = (
+            MAX_PAIRED // 2 if self._trials.scope.near else MAX_PAIRED
+        )  # a long function costs more
         return [list(pair) for pair in combinations(common[:count], 2)]
 
     def plain_pairs(self) -> list[Candidate]:
@@ -288,4 +289,4 @@ class _Search:
         return list(map(attempt.is_right, cases, results))
 
     def _call(self, inputs: list[list[object]], edits: list[Candidate]) -> list[Result]:
-        return self._context.call(inputs, PATIENCE, edits=edits, edit_scope=self._scope)
+        return self._trials.results(self._context, inputs, edits)

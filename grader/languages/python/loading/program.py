@@ -102,11 +102,17 @@ class Program:
         return vars(self._runner.run(self._definition(wanted).module))
 
     def own_functions(self, wanted: str) -> list[tuple[types.FunctionType, Statement]]:
-        """A wanted function and its ungraded helpers, each with the statement that defines it."""
+        """A wanted function and its ungraded helpers, each with the statement that defines it.
+
+        A helper that is still as the exercise supplied it holds no mistake, and is left out.
+        """
         others = [self._subjects.get(name) for name in self._graded - {wanted}]
         own = self._subjects[wanted]
-        defined = self._with_statements(self._reached(wanted))
-        return [pair for pair in defined if pair[0] is own or pair[0] not in others]
+        found = []
+        for function, statement in self._with_statements(self._reached(wanted)):
+            if function is own or not (function in others or self._is_supplied(statement)):
+                found.append((function, statement))
+        return found
 
     def replace(self, function: object, stand_in: object) -> None:
         """Make the student's code, and the scenarios, call something else by a function's name."""
@@ -160,6 +166,10 @@ class Program:
         if "NotImplementedError" not in statement.cell.text:  # spares parsing the stub
             return False
         return placeholders.only_raises(statement.node) or self._project.stub.has(statement.node)
+
+    def _is_supplied(self, statement: Statement) -> bool:
+        node = statement.node
+        return self._project.stub.has(node) and not placeholders.only_raises(node)
 
     def _forbidden_uses(self, wanted: str, place: Place) -> list[ForbiddenUse]:
         rules = self._wanted[wanted].forbidden
