@@ -23,7 +23,10 @@ def free_cases(context: Context) -> list[Finding]:
     attempt = context.attempt
     if not attempt.passed or not attempt.part.advice:
         return []
-    results = context.call([advice.arguments for advice in attempt.part.advice])
+    cases = [advice.arguments for advice in attempt.part.advice]
+    # Parts that share their cases, such as a cost and its gradient, share these too.
+    memo = ("advice", f"{context.called} {attempt.part.cases}")
+    results = context.once(memo, lambda: context.call(cases))
     findings = []
     for advice, result in zip(attempt.part.advice, results, strict=True):
         observed, warning = attempt.judged(result), result.outcome.warning

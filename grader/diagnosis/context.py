@@ -71,6 +71,12 @@ class Context:
                 return True
         return not self.attempt.cases
 
+    @property
+    def called(self) -> str:
+        """For a memo. It is equal for parts whose `call` runs the same code in the same way."""
+        routes = [(each.wanted, each.convention, each.answered) for each in self.attempt.routes]
+        return f"{self.attempt.function.name} {routes}"
+
     def explain_instead(self, attempt: Attempt) -> None:
         """Go on with another attempt at this part. What was found for the old one is dropped."""
         self.attempt, self.shared = attempt, {}

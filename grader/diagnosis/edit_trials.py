@@ -40,5 +40,5 @@ class EditTrials:
 
 def of(context: Context, scope: EditScope) -> EditTrials:
     """The trials of this part's function, with those that other parts have made."""
-    routes = [(route.wanted, route.convention, route.answered) for route in context.attempt.routes]
-    return context.once(("edit-trials", repr((routes, scope))), lambda: EditTrials(context, scope))
+    memo = ("edit-trials", f"{context.called} {scope}")
+    return context.once(memo, lambda: EditTrials(context, scope))

@@ -83,7 +83,7 @@ _thread = _Thread()
 
 def prepare(settings: SandboxOptions) -> None:
     """Start this thread's warm process, and refuse if it cannot confine."""
-    _thread.start(settings)
+    _thread.start(settings).get_ready()
 
 
 def check_reference(settings: SandboxOptions, course: Course, packed_key: bytes) -> None:
