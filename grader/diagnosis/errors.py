@@ -18,6 +18,7 @@ SYMPTOMS = (
     "zero-division",
     "matrix-product",
     "broadcast",
+    "flat-beside-matrix",
     "index-range",
     "array-in-entry",
     "one-entry-short",

@@ -8,7 +8,9 @@ import numpy as np
 
 from grader.diagnosis import algebra, batches, errors, factor, known, likely_convention
 from grader.diagnosis.context import Context
+from grader.diagnosis.locating import several
 from grader.diagnosis.locating.traced import expressions_of, trace
+from grader.diagnosis.locating.versions import RightValue, Version
 from grader.model import traces
 from grader.model.definitions import Suspect
 from grader.model.expressions import Expression
@@ -58,7 +60,13 @@ def _mistake_behind(context: Context, guess: Guess) -> list[Finding] | None:
     attempt = replace(context.attempt, results=results)
     findings = known.matching(attempt, partial(known.can_hold, context))
     findings = findings or algebra.matching(attempt)
-    return [Finding("next-mistake"), *findings] if findings else []
+    if findings:
+        return [Finding("next-mistake"), *findings]
+    if not traced or not context.is_numeric or not set(guess[0]) <= traced.own.keys():
+        return []
+    size = RightValue("", {case: _value(context, guess, case)[0, ...] for case in attempt.cases})
+    versions = [Version(traced.own[position], size, (), keeps_shape=True) for position in guess[0]]
+    return several.behind_known_values(traced, versions, context)
 
 
 def _guesses(context: Context, expressions: list[Expression]) -> Iterator[Guess]:
@@ -105,10 +113,14 @@ def _call(context: Context, trials: list[tuple[Guess, int]]) -> list[Result]:
 
 
 def _substitution(context: Context, guess: Guess, case: int) -> bytes:
-    positions, name, added = guess
+    value = traces.Recorded.of(_value(context, guess, case))
+    return traces.pack(dict.fromkeys(guess[0], value))
+
+
+def _value(context: Context, guess: Guess, case: int) -> np.ndarray:
+    _, name, added = guess
     column = factor.symbols(context.attempt)[name]
-    value = np.array([column[case] + added], float if (column % 1).any() else int)
-    return traces.pack(dict.fromkeys(positions, traces.Recorded.of(value)))
+    return np.array([column[case] + added], float if (column % 1).any() else int)
 
 
 def _finding(

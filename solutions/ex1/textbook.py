@@ -5,7 +5,12 @@ Each function also works out the values that other usual ways to write it pass t
 
 import numpy as np
 
-NAMES = {"h": "the predictions", "errors": "the errors of the predictions", "slope": "the gradient"}
+NAMES = {
+    "h": "the predictions",
+    "errors": "the errors of the predictions",
+    "slope": "the gradient",
+    "inverse": "the inverse in the normal equations",
+}
 
 
 def computeCost(X: np.ndarray, y: np.ndarray, theta: np.ndarray) -> float:
@@ -44,7 +49,9 @@ def featureNormalize(X: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]
 
 
 def normalEqn(X: np.ndarray, y: np.ndarray) -> np.ndarray:
-    theta: np.ndarray = np.linalg.pinv(X.T @ X) @ X.T @ y
+    inverse = np.linalg.pinv(X.T @ X)
+    _other_forms = X.T @ y
+    theta: np.ndarray = inverse @ X.T @ y
     return theta
 
 

@@ -37,7 +37,7 @@ class Candidates:
 
     def steps(self) -> Iterator[Version]:
         """In the order in which the expressions run, so the first that helps is the earliest."""
-        traced = self.traced
+        traced, in_doubt = self.traced, self.in_doubt()
         for position in self.positions:
             own, expression = traced.own[position], traced.expressions[position]
             is_returned = position in traced.ends and not traced.problem
@@ -48,8 +48,22 @@ class Candidates:
                 yield from self.nearly_the_same(own)
             if own.lengths and self.shapes_in_doubt:
                 yield from self.turned(own)
-            if not self.is_copy(own) and not traced.is_settled(position):
+            if position in in_doubt and not self.is_copy(own) and not traced.is_settled(position):
                 yield from self.others(own)
+
+    def in_doubt(self) -> set[int]:
+        """An expression whose value only leads to steps of the reference is not among these."""
+        traced = self.traced
+        reached = set(traced.ends)
+        pending = list(reached)
+        while pending:
+            position = pending.pop()
+            is_step = position in traced.own and traced.is_step(position)
+            if position in traced.ends or not is_step:
+                new = set(traced.expressions[position].inputs) - reached
+                reached |= new
+                pending += new
+        return reached
 
     def on_failing_line(self, version: Version) -> list[Version]:
         """A right value that must be turned is better turned where it is used."""

@@ -54,6 +54,20 @@ def mistakes(context: Context) -> list[Finding]:
         context.backend.end_worker()
 
 
+def behind_known_values(
+    original: Traced, versions: list[Version], context: Context
+) -> list[Finding]:
+    """The place of the next mistake, once these values have fixed an earlier one."""
+    try:
+        behind = _behind(original, versions, context)
+        fix = find_fix(behind, context) if behind and not behind.problem else None
+    finally:
+        context.backend.end_worker()
+    if not behind or not fix or not _says_something(Location(behind, fix)):
+        return []
+    return _described(Location(behind, fix), original, context)
+
+
 def _one_after_another(original: Traced, context: Context) -> list[Finding]:
     findings: list[Finding] = []
     traced = original
@@ -65,7 +79,7 @@ def _one_after_another(original: Traced, context: Context) -> list[Finding]:
             if last and _says_something(last):
                 return findings + _described(last, original, context)
             break
-        behind = _behind(traced, version, context)
+        behind = _behind(traced, [version], context)
         if not behind and not findings and locate(context):
             return []  # it is the only mistake, and the usual search has found it
         findings += _described(Location(traced, Fix([version])), original, context)
@@ -166,18 +180,18 @@ class _Progress:
         return len(gained) if is_telling and milestones.reached(after) >= self.before else 0
 
 
-def _behind(traced: Traced, version: Version, context: Context) -> Traced | None:
-    """The function with one more right value in place. None if nothing more can be learned."""
+def _behind(traced: Traced, versions: list[Version], context: Context) -> Traced | None:
+    """The function with more right values in place. None if nothing more can be learned."""
     cases = list(traced.attempt.cases)
-    results = call_with(traced, context, [([version], case) for case in cases], record=True)
+    results = call_with(traced, context, [(versions, case) for case in cases], record=True)
     attempt = replace(traced.attempt, results=results)
     traces = {}
     for case in traced.traces:
-        if version.on(case):
+        if all(version.on(case) for version in versions):
             traces[case] = unpack(results[case].outcome.trace)
     if attempt.right[traced.first] or not traced.can_have(traces.values()):
         return None
-    return Traced(attempt, traced.expressions, traces, traced.first, [*traced.standing, version])
+    return Traced(attempt, traced.expressions, traces, traced.first, [*traced.standing, *versions])
 
 
 def _named_by_results(traced: Traced, context: Context) -> list[Finding]:

@@ -154,11 +154,20 @@ def name_problem(problem: Problem) -> Finding:
         found = _search(EXCEPTIONS, f"{problem.type}: {message}\n{line}")
 
     id, more = found or (problem.kind, {})
+    if id == "broadcast" and _is_flat_beside_matrix(problem.message):
+        id = "flat-beside-matrix"
     if id == "broadcast":  # of the flat vectors that did not fit
         more["lengths"] = [int(n) for n in re.findall(r"\((\d{1,9}),\)", problem.message)]
     if (id, more.get("name")) in PATCHES:
         more["patch"] = PATCHES[id, more["name"]]
     return Finding(id, facts | more, problem.place)
+
+
+def _is_flat_beside_matrix(message: str) -> bool:
+    """Whether one of the two shapes is the other, flattened."""
+    flat = re.search(r"together with .*\((\d{1,9}),\)", message)
+    matrix = re.search(r"together with .*\((\d{1,9}),(\d{1,9})\)", message)
+    return bool(flat and matrix and int(flat[1]) == int(matrix[1]) * int(matrix[2]))
 
 
 def _search(patterns: dict[str, str], text: str) -> tuple[str, dict[str, Any]] | None:
