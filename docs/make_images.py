@@ -1,11 +1,14 @@
 """Remakes the pictures in docs/images, from real runs of `grade` on a made-up class.
 
-Run `python docs/make_images.py`. It needs the `test` extra, and `chromium` on the PATH.
+Run `python docs/make_images.py`. It needs the `test` extra, and `chromium` on the PATH. The
+picture of a notebook also needs `jupyter-lab` there, in a Python that has `grade`.
 """
 
 import html
+import json
 import os
 import random
+import re
 import shutil
 import subprocess
 import sys
@@ -14,7 +17,7 @@ from pathlib import Path
 
 import pyte
 from PIL import Image
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Page, sync_playwright
 
 from grader import grade
 from grader.formats import text
@@ -63,6 +66,51 @@ def terminal_page(work: Path) -> str:
     return page
 
 
+def write_notebook(file: Path) -> None:
+    """The section on `predict` of a generated notebook, filled in with a common mistake."""
+    notebook = json.loads(file.read_text("utf-8"))
+    cells = notebook["cells"]
+    sources = ["".join(cell["source"]) for cell in cells]
+    position = next(n for n, source in enumerate(sources) if source.startswith("def predict"))
+    body = "return sigmoid(X @ theta) > 0.5"
+    cells[position]["source"] = re.sub("raise NotImplementedError.*", body, sources[position])
+    set_up = next(cell for cell in cells if cell["cell_type"] == "code")
+    set_up["source"] += ["\ndef sigmoid(z):\n    return 1 / (1 + np.exp(-z))"]
+    notebook["cells"] = [set_up, *cells[position - 1 : position + 2]]
+    file.write_text(json.dumps(notebook), "utf-8")
+
+
+def photograph_notebook(page: Page, work: Path) -> None:
+    """Run that section in JupyterLab, and save the picture."""
+    subprocess.run([*GRADE, "init", str(work), "--notebooks"], check=True)
+    shutil.rmtree(work / "keys")  # so that the report names the bundled course, not this folder
+    write_notebook(work / "exercises/ex2/ex2.ipynb")
+    options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", "--expose-app-in-browser"]
+    options += [f"--LabApp.workspaces_dir={work}", "--LabApp.news_url=None"]
+    server = subprocess.Popen(
+        ["jupyter-lab", *options], cwd=work, stderr=subprocess.PIPE, text=True
+    )
+    try:
+        assert server.stderr
+        address = next(line for line in server.stderr if "/lab?token=" in line).split()[-1]
+        page.set_viewport_size({"width": 1350, "height": 1700})
+        page.goto(address.replace("/lab?", "/lab/tree/exercises/ex2/ex2.ipynb?"))
+        page.get_by_text("| Idle").wait_for()
+        page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells').then(() => null)")
+        page.get_by_text("What to fix").wait_for()
+        page.locator(".jp-InputPrompt").first.click()  # the selected cell is not in the picture
+        page.wait_for_timeout(1000)  # for the formulas
+        top = page.locator(".jp-Cell").nth(1).bounding_box()
+        bottom = page.locator(".jp-Cell").nth(3).bounding_box()
+        assert top and bottom
+        top["y"] += 4  # below the frame of the selected cell
+        top["height"] = bottom["y"] + bottom["height"] - top["y"]
+        page.screenshot(path="docs/images/notebook.png", clip=top)
+    finally:
+        server.terminate()
+        server.communicate()
+
+
 def main() -> None:
     os.chdir(ROOT)
     with tempfile.TemporaryDirectory() as name, sync_playwright() as playwright:
@@ -83,6 +131,8 @@ def main() -> None:
         page.set_viewport_size({"width": 1000, "height": 1080})
         page.goto((folder / "results/overview.html").as_uri())
         page.screenshot(path="docs/images/overview.png")
+
+        photograph_notebook(page, folder / "work")
 
     for file in Path("docs/images").glob("*.png"):  # fewer colours make a much smaller file
         Image.open(file).convert("RGB").quantize(128).save(file, optimize=True)
