@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -69,32 +69,38 @@ def check(course: Course, names: list[str], seeds: int, mutate: bool) -> Iterato
             yield findings
 
 
+@cache
+def _backends(course: Course) -> Backends:
+    """One warm process for all the shares that this process gets. It ends when this one does."""
+    return Backends(course.secrets())
+
+
 def _check_share(course: Course, seeds: int, mutate: bool, share: Share) -> CheckResult:
     findings = CheckResult(share.name)
     own_seeds = list(range(share.number, seeds, share.total))
     try:
-        with Backends(course.secrets()) as backends:
-            built = material.of(course, share.name, own_seeds)
-            solution = (course.folder(share.name) / f"{share.name}.py").read_bytes()
-            # Seed 0 is checked on the very key that students get.
-            released = [key_for(course, share.name)] if share.number == 0 else []
-            for key in released + built.keys:
-                for problem in _on_seed(solution, key, backends):
-                    findings.seed_problems.setdefault(problem, key.seed)
-            if 1 in own_seeds:  # so that only one share reports them
-                findings.fixed_parts = _fixed_parts([built.first_key, *built.keys])
-            for key in released:
-                findings.mistakes = mistakes.count(key)
-                findings.problems += _once(course, key, built)
-                if not findings.seed_problems:  # or this would say the same again
-                    findings.problems += stubs.problems(built, backends)
+        backends = _backends(course)
+        built = material.of(course, share.name, own_seeds)
+        solution = (course.folder(share.name) / f"{share.name}.py").read_bytes()
+        # Seed 0 is checked on the very key that students get.
+        released = [key_for(course, share.name)] if share.number == 0 else []
+        for key in released + built.keys:
+            for problem in _on_seed(solution, key, backends):
+                findings.seed_problems.setdefault(problem, key.seed)
+        if 1 in own_seeds:  # so that only one share reports them
+            findings.fixed_parts = _fixed_parts([built.first_key, *built.keys])
+        for key in released:
+            findings.mistakes = mistakes.count(key)
+            findings.problems += _once(course, key, built)
+            if not findings.seed_problems:  # or this would say the same again
+                findings.problems += stubs.problems(built, backends)
 
-            is_worth_it = mutate and not findings.seed_problems
-            every = list(mutants(solution, built.supplied)) if is_worth_it else []
-            findings.mutants = len(every)
-            for position in range(share.number, len(every), share.total):
-                if submitting.survives(every[position], built.first_key, backends):
-                    findings.survivors[position] = f"{share.name}.py, {every[position].change}"
+        is_worth_it = mutate and not findings.seed_problems
+        every = list(mutants(solution, built.supplied)) if is_worth_it else []
+        findings.mutants = len(every)
+        for position in range(share.number, len(every), share.total):
+            if submitting.survives(every[position], built.first_key, backends):
+                findings.survivors[position] = f"{share.name}.py, {every[position].change}"
     except ExerciseError as error:
         findings.problems.append(str(error))
     return findings
