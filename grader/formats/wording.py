@@ -82,6 +82,7 @@ class Wording:
             "function": attempt.found.name if attempt.found else function.name,
             "parameters": function.parameters,
             "returns": function.returns,
+            "is_figure": function.observes("figure"),
             "term": name,
             "is_term": False,
             "got": self._brief(observed[name] if observed else None),

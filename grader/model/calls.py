@@ -44,6 +44,7 @@ class Problem(Struct):
     column: int = 0  # of a syntax error, from 1
     name: Text = ""  # the name that could not be found, or that hides a built-in
     classes: list[Text] = []  # the exception's class and its bases
+    in_recursion: bool = False  # whether one of the running functions had called itself
 
     @property
     def ends_worker(self) -> bool:

@@ -44,3 +44,9 @@ def test_every_way_to_open_a_figure(warm, opening):
 def test_each_worker_has_a_spare_figure_that_nobody_has_drawn_on(warm):
     opening = "axes = plt.gca(); assert type(plt.gcf()) is not plt.Figure and not axes.lines"
     assert [plot(warm, opening).status for _ in range(2)] == ["passed", "passed"]
+
+
+def test_a_wrong_figure_with_no_known_cause_is_not_to_be_computed_by_hand(warm):
+    code = "import matplotlib.pyplot as plt\ndef plotData(X, y): plt.plot([7, 9], [-3, 80], 'k+')"
+    hint = part(warm("ex2", code), "plot").hint
+    assert "Compare your figure" in hint and "by hand" not in hint

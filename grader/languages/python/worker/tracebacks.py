@@ -51,6 +51,7 @@ class Locator:
             ((repeated, _),) = Counter((frame.f_code, line) for frame, line in own).most_common(1)
             while (own[-1][0].f_code, own[-1][1]) != repeated:
                 own.pop()
+        problem.in_recursion = len({frame.f_code for frame, _ in own}) < len(own)
         if own:
             for frame, line in own:
                 code = frame.f_code
