@@ -73,6 +73,18 @@ def tripping(margins: np.ndarray, winner: int) -> list[int]:
     return picked
 
 
+def can_beat_smaller(
+    X: np.ndarray, y: np.ndarray, pool: np.ndarray, C: float, sigma: float
+) -> bool:
+    """Whether the next smaller C surely labels some point differently. It trains only these two."""
+    K, to_pool = kernel(X, X, sigma), kernel(pool, X, sigma)
+    said = []
+    for each in (C, VALUES[VALUES.index(C) - 1]):
+        weights, b = solveDual(K, y, each)
+        said.append(to_pool @ weights + b)
+    return bool(tripping(np.array(said) * np.sign(said[0]), winner=0))
+
+
 def won_by(rng: Generator, C: float, sigma: float, m: int, n: int) -> Search:
     """A search that this pair wins, perhaps in a tie with larger values of C.
 
@@ -83,6 +95,8 @@ def won_by(rng: Generator, C: float, sigma: float, m: int, n: int) -> Search:
     while True:
         X, pool = ((sigma * rng.integers(-15, 16, (rows, n)) / 10).round(3) for rows in (m, 200))
         y = rng.permutation((np.arange(m) + rng.integers(2)) % 2).astype(float)
+        if not can_beat_smaller(X, y, pool, C, sigma):
+            continue
         said = scores(X, y, pool)
         signs = np.where(said[winner] > 0, 1.0, -1.0)
         if not (picked := tripping(said * signs, winner)):
