@@ -66,7 +66,7 @@ def commands(scratch: Path) -> Iterator[list[str]]:
     yield ["`grade release`", grade("release", scratch / "release", rounds=1)]
     yield ["`grade gradescope ex2`", grade("gradescope", "ex2", "--out", scratch / "ex2.zip")]
     yield ["`grade check ex2`", grade("check", "ex2", rounds=1)]
-    yield ["`grade check`, whole course", grade("check", rounds=1)]
+    yield ["`grade check`, whole course", grade("check")]
 
 
 def inputs(scratch: Path) -> Iterator[list[str]]:
