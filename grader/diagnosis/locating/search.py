@@ -1,7 +1,7 @@
 """Puts right values in place of the student's expressions, earliest first, until all cases pass.
 
-The worker that runs these trials has seen right values. Of what it sends back, only whether a
-case passed is used, and it is ended as soon as the search is over.
+The worker that runs these trials has seen right values. What it sends back only decides which
+expression is cited, and is never shown. It is ended as soon as the search is over.
 """
 
 from collections.abc import Sequence
