@@ -13,6 +13,7 @@ from grader.course import Course
 from grader.diagnosis import diagnose
 from grader.formats import by_name
 from grader.grading import grade_files
+from grader.languages.python import backend
 from support import ROOT, failures, part, write
 
 
@@ -128,3 +129,17 @@ def test_a_function_under_another_name_meets_a_top_level_that_ran_once(graded, t
     code += "def classify(theta, X): return sigmoid(X @ theta) >= 0.5"
     report = graded("ex2", code)
     assert part(report, "predict").status == "passed" and not report.notes
+
+
+@pytest.mark.slow
+def test_earlier_calls_do_not_use_up_the_time_for_a_later_load(graded, monkeypatch):
+    monkeypatch.setattr(backend, "LOAD_SECONDS", 2)
+    code = """
+        import numpy as np
+        def sigmoid(z):
+            sum(range(3 * 10**7))
+            return 1 / (1 + np.exp(-z))
+        zero = 0 * sum(range(2 * 10**7))
+        def classify(theta, X): return X @ theta >= zero
+    """
+    assert part(graded("ex2", code), "predict").status == "passed"

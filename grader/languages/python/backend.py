@@ -224,6 +224,7 @@ class PythonBackend(Backend):
     def _wait_until_loaded(self, worker: Worker) -> Loaded | None:
         """None means: try again in a new worker, with what was learned."""
         running = None
+        deadline = worker.watchdog.spent + LOAD_SECONDS  # an inherited worker has spent some
         try:
             reply = worker.receive(Cold | Running | Loaded, IMPORT_SECONDS)
             if isinstance(reply, Cold):  # only names on our own list are taken from it
@@ -232,7 +233,7 @@ class PythonBackend(Backend):
             while isinstance(reply, Running):
                 running = reply
                 seconds = IMPORT_SECONDS if running.importing else self._time_limit
-                left = LOAD_SECONDS - worker.watchdog.spent
+                left = deadline - worker.watchdog.spent
                 reply = worker.receive(Running | Loaded, min(seconds, left))
             assert isinstance(reply, Loaded)
             return reply
