@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 from grader.authoring import helpers, markers
 from grader.errors import ExerciseError
 from grader.languages.python.loading import names
-from grader.languages.python.loading.graph import closure
 from grader.languages.python.loading.methods import definitions, first_line
+from grader.model.graph import closure
 
 if TYPE_CHECKING:
     from grader.authoring.exercise import Exercise

@@ -9,10 +9,10 @@ from grader.authoring.exercise import Exercise
 from grader.authoring.solution import Solution
 from grader.errors import ExerciseError
 from grader.languages.python.loading import names
-from grader.languages.python.loading.graph import closure
 from grader.languages.python.loading.methods import definitions
 from grader.model import values
 from grader.model.definitions import Scenario
+from grader.model.graph import closure
 from grader.model.key import Function, Observation, Properties
 from grader.model.kinds import Opaque
 

@@ -8,6 +8,7 @@ import numpy as np
 from grader.diagnosis.locating import differences
 from grader.diagnosis.locating.traced import Traced
 from grader.diagnosis.locating.versions import OwnValue, RightValue, Version, equal, versions
+from grader.model.graph import closure
 from grader.model.numeric import shaped
 
 
@@ -54,16 +55,14 @@ class Candidates:
     def in_doubt(self) -> set[int]:
         """An expression whose value only leads to steps of the reference is not among these."""
         traced = self.traced
-        reached = set(traced.ends)
-        pending = list(reached)
-        while pending:
-            position = pending.pop()
+
+        def doubtful_inputs(position: int) -> list[int]:
             is_step = position in traced.own and traced.is_step(position)
-            if position in traced.ends or not is_step:
-                new = set(traced.expressions[position].inputs) - reached
-                reached |= new
-                pending += new
-        return reached
+            if is_step and position not in traced.ends:
+                return []
+            return traced.expressions[position].inputs
+
+        return closure(traced.ends, doubtful_inputs)
 
     def on_failing_line(self, version: Version) -> list[Version]:
         """A right value that must be turned is better turned where it is used."""

@@ -20,6 +20,7 @@ from grader.diagnosis.locating.versions import (
     versions,
 )
 from grader.model.expressions import Expression
+from grader.model.graph import closure
 from grader.model.numeric import numbers
 from grader.model.traces import MAX_NUMBERS, Trace, is_small, unpack, unpack_steps
 from grader.scoring.attempt import Attempt
@@ -227,27 +228,19 @@ class Traced:
 
     def leading_to(self, ends: Iterable[int], stop_at_right: bool = False) -> list[int]:
         """These expressions and those that their values come from, in the order of running."""
-        reached = set(ends)
-        pending = list(reached)
-        while pending:
-            for position in self.expressions[pending.pop()].inputs:
-                if position in reached:
-                    continue
-                if stop_at_right and (position not in self.own or self.is_settled(position)):
-                    continue
-                reached.add(position)
-                pending.append(position)
+
+        def inputs(position: int) -> list[int]:
+            every = self.expressions[position].inputs
+            if not stop_at_right:
+                return every
+            return [n for n in every if n in self.own and not self.is_settled(n)]
+
+        reached = closure(ends, inputs)
         return [position for position in self.own if position in reached]
 
     def following(self, position: int) -> set[int]:
         """The expressions whose values come from this one's."""
-        reached: set[int] = set()
-        pending = [position]
-        while pending:
-            new = self._users[pending.pop()] - reached
-            reached |= new
-            pending += new
-        return reached
+        return closure(self._users[position], self._users.__getitem__)
 
     @cached_property
     def _users(self) -> list[set[int]]:

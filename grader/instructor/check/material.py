@@ -10,9 +10,9 @@ from grader.authoring.key.build import KeyBuilder
 from grader.authoring.solution import Solution
 from grader.course import Course
 from grader.languages.python.loading import names
-from grader.languages.python.loading.graph import closure
 from grader.languages.python.loading.methods import definitions
 from grader.model import codec
+from grader.model.graph import closure
 from grader.model.key import Key
 
 SEEDS_WITH_HINTS = 3  # on the others, a known mistake only has to lose points

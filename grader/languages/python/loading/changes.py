@@ -3,10 +3,10 @@
 import ast
 from collections import defaultdict
 
-from grader.languages.python.loading.graph import closure
 from grader.languages.python.loading.module import Module
 from grader.languages.python.loading.project import Project
 from grader.languages.python.loading.statements import Statement
+from grader.model.graph import closure
 
 
 class Changes:

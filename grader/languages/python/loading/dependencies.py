@@ -8,13 +8,13 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Iterable
 
-from grader.languages.python.loading.graph import closure
 from grader.languages.python.loading.methods import first_line
 from grader.languages.python.loading.names import ANY, RANDOM, SETS_ATTRIBUTE, words_of_import
 from grader.languages.python.loading.plan import Plan
 from grader.languages.python.loading.project import Project
 from grader.languages.python.loading.statements import Statement
 from grader.languages.python.messages import Digest
+from grader.model.graph import closure
 
 # What these libraries return depends on their arguments alone, except for the names below.
 _PREDICTABLE_LIBRARIES = {

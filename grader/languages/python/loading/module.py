@@ -6,10 +6,10 @@ from functools import cached_property
 from pathlib import PurePosixPath
 
 from grader.languages.python.loading import statements
-from grader.languages.python.loading.graph import closure
 from grader.languages.python.loading.names import Uses
 from grader.languages.python.loading.source import Cell
 from grader.languages.python.loading.statements import Statement
+from grader.model.graph import closure
 
 _LITERAL_PARTS = ast.Constant | ast.BinOp | ast.UnaryOp | ast.operator | ast.unaryop
 

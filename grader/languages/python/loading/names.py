@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from grader.languages.python.loading.graph import closure
+from grader.model.graph import closure
 
 ANY = "*"  # stands for every name: a star import or `exec` binds it, and `eval` reads it
 RANDOM = "<random>"  # stands for the hidden state of the random generators

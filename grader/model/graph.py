@@ -1,4 +1,4 @@
-"""The one graph algorithm that loading needs."""
+"""The one graph algorithm that the grader needs."""
 
 from collections.abc import Callable, Hashable, Iterable
 from typing import TypeVar
