@@ -25,7 +25,7 @@ def free_cases(context: Context) -> list[Finding]:
         return []
     cases = [advice.arguments for advice in attempt.part.advice]
     # Parts that share their cases, such as a cost and its gradient, share these too.
-    memo = ("advice", f"{context.called} {attempt.part.cases}")
+    memo = ("advice", f"{context.call_identity} {attempt.part.cases}")
     results = context.once(memo, lambda: context.call(cases))
     findings = []
     for advice, result in zip(attempt.part.advice, results, strict=True):

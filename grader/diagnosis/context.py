@@ -72,7 +72,7 @@ class Context:
         return not self.attempt.cases
 
     @property
-    def called(self) -> str:
+    def call_identity(self) -> str:
         """For a memo. It is equal for parts whose `call` runs the same code in the same way."""
         routes = [(each.wanted, each.convention, each.answered) for each in self.attempt.routes]
         return f"{self.attempt.function.name} {routes}"

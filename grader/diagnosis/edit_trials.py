@@ -17,7 +17,8 @@ class EditTrials:
     def __init__(self, context: Context, scope: EditScope) -> None:
         self.scope = scope
         self.suspects = context.backend.suspects(context.attempt.routes[0].wanted, scope)
-        # By the identity of a case's arguments, which are kept so that it is not used again.
+        # By the `id` of a case's arguments, and the edits. The arguments are kept, so that
+        # no other list can get their `id`.
         self._known: dict[tuple[int, ...], tuple[list[Any], Result]] = {}
 
     def results(
@@ -40,5 +41,5 @@ class EditTrials:
 
 def of(context: Context, scope: EditScope) -> EditTrials:
     """The trials of this part's function, with those that other parts have made."""
-    memo = ("edit-trials", f"{context.called} {scope}")
+    memo = ("edit-trials", f"{context.call_identity} {scope}")
     return context.once(memo, lambda: EditTrials(context, scope))

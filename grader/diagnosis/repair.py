@@ -194,9 +194,8 @@ class _Search:
             return []
         common = [n for n in sorted(self._running) if self._suspects[n].kind in PAIRED]
         common.sort(key=lambda n: PAIRED.index(self._suspects[n].kind))
-        count = (
-            MAX_PAIRED // 2 if self._trials.scope.near else MAX_PAIRED
-        )  # a long function costs more
+        is_long = bool(self._trials.scope.near)  # then each trial costs more
+        count = MAX_PAIRED // 2 if is_long else MAX_PAIRED
         return [list(pair) for pair in combinations(common[:count], 2)]
 
     def plain_pairs(self) -> list[Candidate]:

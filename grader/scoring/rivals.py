@@ -36,17 +36,16 @@ class _Rivals:
     """Loads one definition after another."""
 
     def __init__(self, scorer: Scorer) -> None:
-        self._key, self._backend = scorer.key, scorer.backend
-        self._has_loaded = False
+        self._scorer, self._backend = scorer, scorer.backend
 
     def close(self) -> None:
-        if self._has_loaded:
+        if self._backend is not self._scorer.backend:
             self._backend.end_worker()
 
     def score(self, rival: Wanted, attempt: Attempt) -> int | float:
-        self._backend, self._has_loaded = self._backend.looking_for([rival]), True
+        self._backend = self._backend.looking_for([rival])
         try:
-            caller = Caller(self._key, self._backend)
+            caller = Caller(self._scorer.key, self._backend)
             route = caller.route_to(rival.name, attempt.function)
             if not route:
                 return 0

@@ -108,7 +108,7 @@ def growing_list(context: Context) -> list[Finding]:
 
 
 def _first_passes(replay: Replay, loop: int) -> list[Moment]:
-    """The steps of a loop's own line, until the loop is left for the first time."""
+    """The moments of a loop's own line, until the loop is left for the first time."""
     passes: list[Moment] = []
     inside = replay.inside(loop)
     for moment in replay.moments:
@@ -254,9 +254,8 @@ def _never_repeats(loop: int, every: list[Replay]) -> Finding | None:
     entries = 0
     for replay in every:
         tests = [moment for moment in replay.of(loop) if moment.holds]
-        if len(_first_passes(replay, loop)) > 1 or len(tests) > len(
-            {moment.call for moment in tests}
-        ):
+        calls = {moment.call for moment in tests}
+        if len(_first_passes(replay, loop)) > 1 or len(tests) > len(calls):
             return None
         entries += bool(tests)
     inside = every[0].inside(loop)

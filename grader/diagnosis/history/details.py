@@ -36,6 +36,8 @@ def values_at_exception(context: Context) -> list[Finding]:
     if not variables:
         return []
     start = next(moment for moment in replay.moments if moment.call == end.call)
+    unwinding = replay.moments[replay.moments.index(end) :]
+    calls_of_callee = {moment.call for moment in unwinding if _same(moment, end)}
     facts = {
         "variables": variables,
         "indexed": list(failing[0].indices) if error == "list-index" else [],
@@ -43,10 +45,7 @@ def values_at_exception(context: Context) -> list[Finding]:
         "part": _part_of_an_item(variables) if error == "item-not-there" else None,
         "callee": end.statement.code if end.call else None,
         "arguments": start.held(start.statement.assigns),
-        "is_recursive": len(
-            {s.call for s in replay.moments[replay.moments.index(end) :] if _same(s, end)}
-        )
-        > 1,
+        "is_recursive": len(calls_of_callee) > 1,
     }
     return [Finding("values-then", facts)]
 
@@ -56,9 +55,8 @@ def recursive_calls(context: Context) -> list[Finding]:
     problem = context.attempt.problem
     is_endless = problem and context.backend.name_problem(problem).id == "recursion"
     replay = replays.shown(context) if is_endless else None
-    starts = (
-        [s for s in replay.moments if s.statement.role == "function" and s.holds] if replay else []
-    )
+    moments = replay.moments if replay else []
+    starts = [each for each in moments if each.statement.role == "function" and each.holds]
     if not starts:
         return []
     ((repeated, _),) = Counter(moment.position for moment in starts).most_common(1)

@@ -15,7 +15,7 @@ BACKEND = "grader.languages.python.worker.figure_backend"
 _ADDING_METHODS = ("add_line", "add_collection", "add_patch", "add_image")  # of `Axes`
 
 
-class _Recorder:
+class _AddedArtists:
     """Notes each artist that is added to any axes."""
 
     def __init__(self) -> None:
@@ -47,12 +47,12 @@ class _Recorder:
         return record
 
 
-_recorder = _Recorder()
+_added = _AddedArtists()
 
 
 def prepare() -> None:
     """For a worker's process. Once matplotlib is there, stop it from rendering or waiting."""
-    if "matplotlib.pyplot" not in sys.modules or _recorder.is_installed:
+    if "matplotlib.pyplot" not in sys.modules or _added.is_installed:
         return
     import matplotlib
     from matplotlib import pyplot
@@ -67,7 +67,7 @@ def prepare() -> None:
         for name in names.split():
             setattr(owner, name, lambda *_, **__: None)
     # It stays: each change of a class makes Python forget how to run its methods quickly.
-    _recorder.install()
+    _added.install()
 
 
 def drawn_by(function: Callable[..., Any], arguments: Sequence[Any]) -> Drawing:
@@ -75,17 +75,17 @@ def drawn_by(function: Callable[..., Any], arguments: Sequence[Any]) -> Drawing:
     from matplotlib import pyplot
 
     before = set(pyplot.get_fignums())
-    was_installed = _recorder.is_installed
+    was_installed = _added.is_installed
     if not was_installed:
-        _recorder.install()
+        _added.install()
     artists: list[Any] = []
-    _recorder.artists = artists
+    _added.artists = artists
     try:
         function(*arguments)
     finally:
-        _recorder.artists = []
+        _added.artists = []
         if not was_installed:
-            _recorder.remove()
+            _added.remove()
         for number in set(pyplot.get_fignums()) - before:
             pyplot.close(number)
     visible = [artist for artist in artists if artist.get_visible()]

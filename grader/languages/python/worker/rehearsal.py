@@ -40,13 +40,12 @@ print "a syntax error"
 def rehearse(draws: bool) -> None:
     """Fill the caches of Python and of the libraries, by grading a sample of our own."""
     wanted = [Wanted("total", 1)]
-    requests: list[Struct] = [Calls("total", [[np.eye(2)]])]
+    calls = [Calls("total", [[np.eye(2)]]), Calls("total", [[np.eye(2)]], record=True)]
     if draws:
         wanted.append(Wanted("draw", 1))
-        requests.append(Calls("draw", [[np.eye(2)]], record_figure=True))
-    requests.append(ListExpressions("total"))
-    requests.append(Calls("total", [[np.eye(2)]], record=True))
-    requests.insert(0, Load("", {"sample.py": SAMPLE}, Support(), wanted, {}))
+        calls.append(Calls("draw", [[np.eye(2)]], record_figure=True))
+    load = Load("", {"sample.py": SAMPLE}, Support(), wanted, {})
+    requests: list[Struct] = [load, ListExpressions("total"), *calls]
 
     with contextlib.redirect_stderr(sys.stderr):  # puts back what a worker's console replaces
         _serve([*requests, ListEdits("total", EditScope())])
